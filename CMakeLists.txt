@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.22)
+project(raylane VERSION 0.1.0 DESCRIPTION "SIMD renderer of signed distance fields" LANGUAGES CXX)
+
+option(RAYLANE_BUILD_TESTS "Build the tests and the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(RAYLANE_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+
+# The same bits everywhere: the compiler may fuse no multiply-add that the source does not name.
+add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow
+                    $<$<BOOL:${RAYLANE_WARNINGS_AS_ERRORS}>:-Werror>)
+include_directories(${PROJECT_SOURCE_DIR})
+
+find_package(fmt CONFIG REQUIRED)
+find_package(hwy CONFIG REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
+find_package(PkgConfig REQUIRED)
+
+add_subdirectory(simd)
+add_subdirectory(core)
+add_subdirectory(cli)

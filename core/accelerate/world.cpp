@@ -1,0 +1,140 @@
+#include "core/accelerate/world.h"
+
+#include <tbb/parallel_for.h>
+
+#include <bit>
+
+#include "core/accelerate/both.h"
+#include "core/accelerate/cells.h"
+
+namespace raylane {
+namespace {
+inline float tune(const char* name, float fallback) {
+  const char* v = getenv(name);
+  return v ? (float)atof(v) : fallback;
+}
+
+Placement place(const Model& model, const Vector3d& center, double unit) {
+  return {to_matrix(model.placement.linear().transpose()),
+          to_vec3d(model.placement * center / unit)};
+}
+
+Plane make_plane(const Model& model, double unit) {
+  const Node& node = model.nodes[0];
+  const Vector3d normal =
+      model.placement.linear() * to_eigen(lone_plane(model)->normal).normalized();
+  const Vector3d point =
+      model.placement * (node.pose * std::get<Leaf>(node.content).pose.translation());
+  const Pose to_node(Eigen::Scaling(unit / node.scale));
+  return {to_vec3d(normal), -normal.dot(point) / unit, place(model, Vector3d::Zero(), unit),
+          make_coat(node.material.value_or(kDefaultMaterial), kObjectSpace, to_node,
+                    Matrix3d::Identity())};
+}
+
+struct Entry {
+  Bounds box;
+  uint32_t object;
+};
+
+/// Wide enough to hold the object's cells after a float has been subtracted from it.
+Bounds world_box(const Object& object) {
+  Pose to_world(Eigen::Translation3d(to_eigen(object.placement.anchor)));
+  to_world.linear() = to_eigen(object.placement.rotation).transpose();
+  const Box3 box = transformed(to_world, to_eigen(object.solid->tree[0].box));
+  const Vector3d margin = 1e-6 * box.min().cwiseAbs().cwiseMax(box.max().cwiseAbs());
+  return to_bounds({box.min() - margin, box.max() + margin});
+}
+
+/// Splits at the median along the axis on which the centres spread most. n entries take 2n − 1
+/// nodes.
+void build_tree(std::span<Entry> entries, std::vector<TreeNode>& tree, size_t at) {
+  if (entries.size() == 1) {
+    tree[at] = {entries[0].box, TreeNode::kLeaf, entries[0].object};
+    return;
+  }
+  Box3 centers;
+  for (const Entry& entry : entries) centers.extend(to_eigen(entry.box.low + entry.box.high));
+  int axis = 0;
+  centers.sizes().maxCoeff(&axis);
+  const size_t half = entries.size() / 2;
+  std::ranges::nth_element(
+      entries, entries.begin() + static_cast<std::ptrdiff_t>(half), {},
+      [&](const Entry& entry) { return entry.box.low[axis] + entry.box.high[axis]; });
+  const std::array<size_t, 2> children{at + 1, at + 2 * half};
+  for_both(entries.size() > 500, [&](int side) {
+    build_tree(side == 0 ? entries.first(half) : entries.subspan(half), tree, children[side]);
+  });
+  const Bounds& lower = tree[children[0]].box;
+  const Bounds& upper = tree[children[1]].box;
+  tree[at] = {{min(lower.low, upper.low), max(lower.high, upper.high)},
+              static_cast<uint32_t>(axis),
+              static_cast<uint32_t>(children[1])};
+}
+
+}  // namespace
+
+double world_unit(const Geometry& geometry) {
+  std::vector<double> sizes;
+  double farthest_plane = 0;
+  for (const Model& model : geometry.models) {
+    const Box3& core = model.nodes[0].extent.core;
+    if (!core.isEmpty()) sizes.push_back(core.sizes().maxCoeff());
+    if (lone_plane(model) != nullptr)
+      farthest_plane = std::max(farthest_plane, std::abs(make_plane(model, 1).offset));
+  }
+  if (sizes.empty()) return unit_for(farthest_plane);
+  const auto median = sizes.begin() + std::ssize(sizes) / 2;
+  std::ranges::nth_element(sizes, median);
+  return unit_for(*median);
+}
+
+int cell_budget(const Film& film) {
+  const int doublings =
+      static_cast<int>(std::bit_width(static_cast<uint32_t>(film.width * film.height)));
+  return static_cast<int>(tune("T_BUDGET", 1) *
+                          (float)(1 << std::clamp(doublings / 2 * 2 - 8, 6, 14)));
+}
+
+World build_world(const Geometry& geometry, int budget) {
+  World world;
+  world.unit = world_unit(geometry);
+  std::vector<const Model*> solids;
+  size_t nodes = 0;
+  for (const Model& model : geometry.models) {
+    if (lone_plane(model) != nullptr) {
+      world.planes.push_back(make_plane(model, world.unit));
+    } else {
+      solids.push_back(&model);
+      nodes += model.nodes.size();
+    }
+  }
+
+  // Each node earns cells: many in a small scene, and at least a few in the largest.
+  const float per_node = budget == 0
+                             ? 0
+                             : std::clamp(static_cast<float>(budget) / static_cast<float>(nodes),
+                                          tune("T_MIN", 1.5F), tune("T_MAX", 16));
+  world.objects.resize(solids.size());
+  std::vector<Entry> entries(solids.size());
+  tbb::parallel_for(size_t{0}, solids.size(), [&](size_t i) {
+    Lowered lowered = lower(*solids[i], world.unit);
+    build_cells(lowered, per_node * static_cast<float>(std::max(solids[i]->nodes.size(),
+                                                                lowered.solid.primitives.size())));
+    Object& object = world.objects[i];
+    object = {place(*solids[i], lowered.center, world.unit),
+              std::make_shared<const Solid>(std::move(lowered.solid))};
+    if (!object.solid->tree.empty()) entries[i] = {world_box(object), static_cast<uint32_t>(i)};
+  });
+
+  size_t filled = 0;
+  for (size_t i = 0; i < entries.size(); ++i) {
+    if (!world.objects[i].solid->tree.empty()) entries[filled++] = entries[i];
+  }
+  if (filled > 0) {
+    world.tree.resize(2 * filled - 1);
+    build_tree({entries.data(), filled}, world.tree, 0);
+  }
+  return world;
+}
+
+}  // namespace raylane

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "raylane/image.hpp"
+
+namespace raylane {
+
+/// An OpenEXR file of every layer, as 32-bit floats.
+std::string encode_exr(const Image& image);
+
+}  // namespace raylane

@@ -1,0 +1,60 @@
+#include "core/image/texture.h"
+
+#include <algorithm>
+#include <limits>
+#include <vector>
+
+#include "core/image/encoding.h"
+#include "core/image/raster.h"
+
+namespace raylane {
+namespace {
+
+/// A function from a stored sample to linear light.
+template <class Sample> auto decoder_for(std::optional<Encoding> encoding) {
+  if constexpr (std::is_integral_v<Sample>) {
+    constexpr int kTop = std::numeric_limits<Sample>::max();
+    std::vector<float> table(kTop + 1);
+    for (int level = 0; level <= kTop; ++level)
+      table[level] =
+          static_cast<float>(decode(1.0 * level / kTop, encoding.value_or(Encoding::srgb)));
+    return [table = std::move(table)](Sample sample) { return table[sample]; };
+  } else {
+    // The limit keeps products with lights finite.
+    return [encoding](float sample) {
+      return sample > 0 ? static_cast<float>(
+                              std::min(decode(sample, encoding.value_or(Encoding::linear)), 1e18))
+                        : 0.0F;
+    };
+  }
+}
+
+template <class Sample> void fill(Texels& texels, const Sample* samples) {
+  const auto to_linear = decoder_for<Sample>(texels.source.encoding);
+  const size_t stored_row = 3 * static_cast<size_t>(texels.width);
+  const size_t row = stored_row + 6;
+  const size_t height = texels.height;
+  texels.values = std::make_unique_for_overwrite<float[]>(row * (height + 2) + 1);
+  float* const values = texels.values.get();
+  for (size_t y = 1; y <= height; ++y) {
+    const Sample* from = samples + (height - y) * stored_row;
+    float* to = values + y * row;
+    std::transform(from, from + stored_row, to + 3, std::cref(to_linear));
+    std::copy_n(to + stored_row, 3, to);
+    std::copy_n(to + 3, 3, to + 3 + stored_row);
+  }
+  std::copy_n(values + height * row, row, values);
+  std::copy_n(values + row, row, values + (height + 1) * row);
+  values[row * (height + 2)] = 0;
+}
+
+}  // namespace
+
+Texels load_texels(const TextureSource& source) {
+  const Raster raster = read_raster(source.file, 3);
+  Texels texels{source, raster.width, raster.height, {}};
+  std::visit([&](const auto* samples) { fill(texels, samples); }, raster.samples);
+  return texels;
+}
+
+}  // namespace raylane

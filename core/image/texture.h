@@ -1,0 +1,27 @@
+// From a picture file to the texels that the kernels read.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+
+#include "raylane/image.hpp"
+
+namespace raylane {
+
+struct TextureSource {
+  std::filesystem::path file;
+  std::optional<Encoding> encoding;  ///< by default sRGB for integers and linear for floats
+
+  bool operator==(const TextureSource&) const = default;
+};
+
+struct Texels {
+  TextureSource source;
+  int width, height;
+  std::unique_ptr<float[]> values;  ///< laid out as TexelView describes
+};
+
+Texels load_texels(const TextureSource& source);
+
+}  // namespace raylane

@@ -1,0 +1,8 @@
+// raylane's C++ interface.
+#pragma once
+
+#include "raylane/error.hpp"
+#include "raylane/image.hpp"
+#include "raylane/machine.hpp"
+#include "raylane/scene.hpp"
+#include "raylane/value.hpp"

@@ -1,0 +1,141 @@
+// From an expression to a program: orders operands, fuses primitives with their operators, and
+// gives out registers.
+#include <algorithm>
+#include <array>
+
+#include "core/lower/expression.h"
+
+namespace raylane {
+namespace {
+
+bool only_shifted(const Affine& frame) {
+  const Matrix identity;
+  for (int axis = 0; axis < 3; ++axis) {
+    const Matrix& m = frame.linear;
+    if (m.x[axis] != identity.x[axis] || m.y[axis] != identity.y[axis] ||
+        m.z[axis] != identity.z[axis])
+      return false;
+  }
+  return true;
+}
+
+/// The registers that each term needs as a second operand (Sethi and Ullman). A primitive needs
+/// none, as it combines straight into the first.
+std::vector<uint8_t> register_needs(const Expression& expression) {
+  std::vector<uint8_t> needs(expression.size());
+  for (size_t i = 0; i < expression.size(); ++i) {
+    if (expression[i].is_primitive()) continue;
+    const auto [fewer, more] = std::minmax(needs[expression[i].index], needs[i - 1]);
+    needs[i] = std::max<uint8_t>(more, fewer + 1);
+  }
+  return needs;
+}
+
+class Emitter {
+ public:
+  Emitter(const Solid& solid, std::vector<Instruction>& code) : solid_(solid), code_(code) {
+    loaded_.fill(kObjectSpace);
+  }
+
+  void primitive(uint32_t index, uint8_t slot, const Term& combined_by) {
+    const Primitive& primitive = solid_.primitives[index];
+    const uint8_t source = load(primitive.space);
+    const uint8_t action = primitive_action(primitive.shape.index(), only_shifted(primitive.frame));
+    code_.push_back({action, combined_by.combine, source, slot, index, combined_by.blend});
+  }
+
+  void merge(uint8_t slot, const Term& term) {
+    code_.push_back({kMergeAction, term.combine, 0, slot, 0, term.blend});
+  }
+
+ private:
+  /// Returns the point register that now holds the space.
+  uint8_t load(int32_t space) {
+    if (space == kObjectSpace) return 0;
+    const Warp& warp = solid_.warps[space];
+    if (loaded_[warp.depth] != space) {
+      const uint8_t source = load(warp.parent);
+      code_.push_back({kWarpAction, Combine::replace, source, 0, static_cast<uint32_t>(space), {}});
+      loaded_[warp.depth] = space;
+    }
+    return warp.depth;
+  }
+
+  const Solid& solid_;
+  std::vector<Instruction>& code_;
+  std::array<int32_t, kMaxWarpDepth + 1> loaded_;
+};
+
+int32_t coat_of(const Solid& solid, const Expression& expression) {
+  const int32_t coat = solid.primitives[expression[0].index].coat;
+  const auto wears_it = [&](const Term& term) {
+    return !term.is_primitive() || solid.primitives[term.index].coat == coat;
+  };
+  return std::ranges::all_of(expression, wears_it) ? coat : kMixedCoats;
+}
+
+}  // namespace
+
+Cell compile(const Solid& solid, const Expression& expression, std::vector<Instruction>& code) {
+  struct Task {
+    uint32_t term;
+    uint8_t slot;
+    bool operands_done;
+  };
+  const auto first = static_cast<uint32_t>(code.size());
+  const std::vector<uint8_t> needs = register_needs(expression);
+  Emitter emit(solid, code);
+  std::vector<Task> tasks{{static_cast<uint32_t>(expression.size() - 1), 0, false}};
+  while (!tasks.empty()) {
+    const Task task = tasks.back();
+    tasks.pop_back();
+    const Term& term = expression[task.term];
+    if (term.is_primitive()) {
+      emit.primitive(term.index, task.slot, term);
+      continue;
+    }
+    // Every operator is commutative to the last bit, so the needier operand can go first.
+    uint32_t earlier = term.index;
+    uint32_t later = task.term - 1;
+    if (needs[later] > needs[earlier]) std::swap(earlier, later);
+    const bool fused = expression[later].is_primitive();
+    if (!task.operands_done) {
+      tasks.push_back({task.term, task.slot, true});
+      if (!fused) tasks.push_back({later, static_cast<uint8_t>(task.slot + 1), false});
+      tasks.push_back({earlier, task.slot, false});
+    } else if (fused) {
+      emit.primitive(expression[later].index, task.slot, term);
+    } else {
+      emit.merge(task.slot, term);
+    }
+  }
+  return {first, static_cast<uint32_t>(code.size()) - first, coat_of(solid, expression),
+          is_convex(solid, expression)};
+}
+
+bool is_convex(const Solid& solid, const Expression& expression) {
+  return std::ranges::all_of(expression, [&](const Term& term) {
+    if (!term.is_primitive())
+      return term.combine == Combine::max || term.combine == Combine::smooth_max;
+    const Primitive& primitive = solid.primitives[term.index];
+    if (primitive.space != kObjectSpace) return false;
+    if (primitive.gain < 0) return std::holds_alternative<HalfSpace>(primitive.shape);
+    return std::visit([](const auto& shape) { return shape.kConvex; }, primitive.shape);
+  });
+}
+
+int cost_of(const Solid& solid, const Expression& expression) {
+  int cost = 0;
+  for (const Term& term : expression) {
+    if (term.is_primitive()) {
+      const Primitive& primitive = solid.primitives[term.index];
+      cost += std::visit([](const auto& shape) { return shape.kCost; }, primitive.shape);
+      cost += (only_shifted(primitive.frame) ? 3 : 9) + (primitive.space == kObjectSpace ? 0 : 12);
+    } else {
+      cost += term.blend.width > 0 ? 7 : 1;
+    }
+  }
+  return cost;
+}
+
+}  // namespace raylane

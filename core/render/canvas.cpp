@@ -1,0 +1,104 @@
+#include "core/render/canvas.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "core/image/encoding.h"
+#include "core/image/layers.h"
+
+namespace raylane {
+namespace {
+
+constexpr auto kFloatSize = static_cast<std::ptrdiff_t>(sizeof(float));
+
+bool has_packed_rows(const Buffer& buffer) {
+  const std::ptrdiff_t size = size_of(buffer.type);
+  return buffer.channel_stride == size && buffer.pixel_stride == size * channel_count(buffer.layer);
+}
+
+bool takes_kernel_output(const Buffer& buffer, const Tile& tile) {
+  const bool aligned = reinterpret_cast<uintptr_t>(buffer.data) % alignof(float) == 0 &&
+                       buffer.row_stride % kFloatSize == 0;
+  return buffer.type == PixelType::float32 && has_packed_rows(buffer) && aligned &&
+         tile.width == kTileWidth;
+}
+
+void copy_row(const float* from, int pixels, const Buffer& buffer, Encoding encoding,
+              std::byte* to) {
+  const int channels = channel_count(buffer.layer);
+  const size_t count = static_cast<size_t>(pixels) * channels;
+  const std::ptrdiff_t size = size_of(buffer.type);
+  std::array<uint8_t, size_t{kTileWidth} * 3> bytes;
+  const auto* source = reinterpret_cast<const uint8_t*>(from);
+  if (buffer.type == PixelType::uint8) {
+    encode_bytes({from, count}, layer_facts(buffer.layer).is_color ? encoding : Encoding::linear,
+                 bytes.data());
+    source = bytes.data();
+  }
+  if (has_packed_rows(buffer)) {
+    std::memcpy(to, source, count * size);
+    return;
+  }
+  for (int x = 0; x < pixels; ++x) {
+    for (int channel = 0; channel < channels; ++channel, source += size) {
+      std::memcpy(to + x * buffer.pixel_stride + channel * buffer.channel_stride, source, size);
+    }
+  }
+}
+
+}  // namespace
+
+Canvas::Canvas(std::span<const Buffer> buffers, const Region& region, Encoding encoding)
+    : region_(region), encoding_(encoding), columns_((region.width + kTileWidth - 1) / kTileWidth) {
+  for (Buffer buffer : buffers) {
+    if (buffer.data == nullptr)
+      throw Error(fmt::format("the buffer for {} is null", name_of(buffer.layer)));
+    if (std::ranges::count(buffers, buffer.layer, &Buffer::layer) > 1) {
+      throw Error(fmt::format("the layer {} is asked for twice", name_of(buffer.layer)));
+    }
+    if (buffer.channel_stride == 0) buffer.channel_stride = size_of(buffer.type);
+    if (buffer.pixel_stride == 0)
+      buffer.pixel_stride = size_of(buffer.type) * channel_count(buffer.layer);
+    if (buffer.row_stride == 0) buffer.row_stride = buffer.pixel_stride * region.width;
+    buffers_.push_back(buffer);
+  }
+}
+
+std::byte* Canvas::address(const Buffer& buffer, const Tile& tile) const {
+  return static_cast<std::byte*>(buffer.data) + (tile.y - region_.y) * buffer.row_stride +
+         (tile.x - region_.x) * buffer.pixel_stride;
+}
+
+Tile Canvas::tile(int index, TileStaging& staging) const {
+  const int x = index % columns_ * kTileWidth;
+  const int y = index / columns_ * kTileHeight;
+  Tile tile{region_.x + x,
+            region_.y + y,
+            std::min(kTileWidth, region_.width - x),
+            std::min(kTileHeight, region_.height - y),
+            {}};
+  for (const Buffer& buffer : buffers_) {
+    const auto layer = static_cast<size_t>(buffer.layer);
+    tile.outputs[layer] = takes_kernel_output(buffer, tile)
+                              ? TileOutput{reinterpret_cast<float*>(address(buffer, tile)),
+                                           buffer.row_stride / kFloatSize}
+                              : TileOutput{staging[layer].data(), std::ptrdiff_t{kTileWidth} *
+                                                                      channel_count(buffer.layer)};
+  }
+  return tile;
+}
+
+void Canvas::finish(const Tile& tile) const {
+  for (const Buffer& buffer : buffers_) {
+    if (takes_kernel_output(buffer, tile)) continue;
+    const TileOutput& staged = tile.outputs[static_cast<size_t>(buffer.layer)];
+    for (int y = 0; y < tile.height; ++y) {
+      copy_row(staged.pixels + y * staged.row_stride, tile.width, buffer, encoding_,
+               address(buffer, tile) + y * buffer.row_stride);
+    }
+  }
+}
+
+}  // namespace raylane

@@ -1,0 +1,48 @@
+#include "core/render/threads.h"
+
+#include <fmt/format.h>
+#include <tbb/global_control.h>
+#include <tbb/info.h>
+#include <tbb/task_arena.h>
+#include <tbb/task_group.h>
+
+#include <map>
+#include <mutex>
+
+#include "raylane/machine.hpp"
+
+namespace raylane {
+namespace {
+
+/// Arenas are kept, because workers take far longer to join a new one than a small frame takes.
+tbb::task_arena& arena_of(int threads) {
+  static std::mutex mutex;
+  static std::map<int, tbb::task_arena> arenas;
+  const std::scoped_lock lock(mutex);
+  return arenas.try_emplace(threads, threads).first->second;
+}
+
+}  // namespace
+
+int default_threads() { return tbb::info::default_concurrency(); }
+
+void run_on_threads(int threads, const std::function<void()>& work) {
+  if (threads < 0) throw Error(fmt::format("threads: expected 0 or more, found {}", threads));
+  // TBB prints a warning for an arena that is larger than it may fill.
+  const auto allowed = static_cast<int>(
+      tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism));
+  threads = std::min(threads == 0 ? default_threads() : threads, allowed);
+
+  const DefaultFloatMode float_mode;
+  if (threads == 1) {
+    // An arena of one has room for one caller, so each thread has its own.
+    thread_local tbb::task_arena alone(1);
+    return alone.execute(work);
+  }
+  // Tasks inherit the floating-point mode that their context captures here.
+  tbb::task_group_context context(tbb::task_group_context::isolated,
+                                  tbb::task_group_context::fp_settings);
+  arena_of(threads).execute([&] { tbb::task_group(context).run_and_wait(work); });
+}
+
+}  // namespace raylane

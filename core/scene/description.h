@@ -1,0 +1,76 @@
+// A scene after reading: validated, with every default filled in.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "core/image/texture.h"
+#include "core/scene/node.h"
+#include "raylane/image.hpp"
+#include "simd/data/frame.h"
+
+namespace raylane {
+
+constexpr int kMaxImageSide = 65'535;
+constexpr int64_t kMaxImagePixels = int64_t{1} << 28;
+
+struct Film {
+  int width, height, samples;
+  Encoding encoding;
+};
+
+struct Camera {
+  Vector3d position;
+  Vector3d right, up, forward;  ///< unit vectors
+  double fov;                   ///< vertical, in degrees
+};
+
+struct Method {
+  Integrator integrator;
+  double range;
+  double precision;  ///< the hit tolerance, in pixels
+};
+
+/// Textures and materials.
+struct Palette {
+  std::vector<std::shared_ptr<const Texels>> texels;  ///< what the materials point into
+  std::vector<Material> materials;
+  MaterialNumbers numbers;
+};
+
+struct Lighting {
+  Vec3f environment{}, background{};
+  std::vector<Light> lights;
+};
+
+struct Geometry {
+  Value source;  ///< the list of objects, which the nodes point into
+  std::vector<Model> models;
+  Box3 box;  ///< around all that is finite; may be empty
+};
+
+struct Description {
+  Film film;
+  Method method;
+  std::shared_ptr<const Palette> palette;
+  std::shared_ptr<const Geometry> geometry;
+  Camera camera;
+  Lighting lighting;
+};
+
+/// A scene read before. Its palette and geometry are shared where the documents agree on them.
+struct Precedent {
+  const Value& document;
+  const Description& description;
+};
+
+/// Throws a Fault for a wrong document. `earlier` may be null.
+Description read_description(const Value& document, const std::filesystem::path& folder,
+                             const Precedent* earlier);
+
+Palette read_palette(const Fields& scene, const std::filesystem::path& folder,
+                     const Palette* earlier);
+Camera read_camera(const Value& object, const Film& film, const Box3& objects);
+Lighting read_lighting(const Fields& scene, const Camera& camera, Integrator integrator);
+
+}  // namespace raylane

@@ -1,0 +1,133 @@
+// Reads the top level of a scene, the image and the integrator.
+#include <fmt/format.h>
+
+#include "core/scene/description.h"
+
+namespace raylane {
+namespace {
+
+constexpr int kFormatVersion = 1;
+
+const Form& scene_form() {
+  static const Form form{
+      {"version", rules::number, "The version of the scene format.", kFormatVersion},
+      {"image", rules::record, "Size, samples and encoding.", Record{}},
+      {"camera", rules::record, "The view. By default it frames the objects.", Record{}},
+      {"integrator", rules::record, "What a pixel shows.", Record{}},
+      {"environment", rules::record, "Light from all sides."},
+      {"background", rules::color,
+       "What camera rays see in place of the environment. It lights nothing."},
+      {"lights", rules::list, "Lights that cast shadows.", List{}},
+      {"textures", rules::record, "Textures by name.", Record{}},
+      {"materials", rules::record, "Materials by name.", Record{}},
+      required({"objects", rules::list, "The nodes to render."}),
+  };
+  return form;
+}
+
+const Form& image_form() {
+  static const Form form{
+      {"width", rules::whole(1, kMaxImageSide), "In pixels.", 1280},
+      {"height", rules::whole(1, kMaxImageSide), "In pixels.", 720},
+      {"samples", rules::whole(1, 1 << 20), "Rays a pixel; one means the pixel's centre.", 16},
+      {"encoding", rules::one_of({"srgb", "linear"}),
+       "Of 8-bit files. Linear by default for data, else sRGB."},
+  };
+  return form;
+}
+
+const Form& integrator_form() {
+  static const Form form{
+      {"type", rules::one_of({"direct", "albedo", "depth", "facing", "normal", "steps"}),
+       "What a pixel shows.", "direct"},
+      {"range", rules::positive, "The depth, or the number of steps, that shows as white."},
+      {"absolute", rules::flag, "Show abs(n) in place of the normal n.", false},
+      {"precision",
+       {.low = 0.001, .high = 10},
+       "The hit tolerance in pixels; 0.01 is for references.",
+       0.15},
+  };
+  return form;
+}
+
+bool shows_data(Integrator integrator) {
+  return integrator != Integrator::direct && integrator != Integrator::albedo;
+}
+
+Film read_film(const Value& object, Integrator integrator) {
+  const Fields fields(object, image_form());
+  Film film{fields.whole("width"), fields.whole("height"), fields.whole("samples"), Encoding::srgb};
+  if (int64_t{film.width} * film.height > kMaxImagePixels) {
+    throw Fault(object, fmt::format("{}x{} is over the limit of {} pixels", film.width, film.height,
+                                    kMaxImagePixels));
+  }
+  if (shows_data(integrator)) {
+    film.samples = 1;
+    film.encoding = Encoding::linear;
+  }
+  if (fields.has("encoding")) film.encoding = fields.choice<Encoding>("encoding");
+  return film;
+}
+
+std::shared_ptr<const Geometry> read_geometry(const Value& objects,
+                                              const MaterialNumbers& materials) {
+  auto geometry = std::make_shared<Geometry>(Geometry{.source = objects, .models = {}, .box = {}});
+  geometry->models.reserve(objects.list().size());
+  for (const Value& object : objects.list()) {
+    const Model& model = geometry->models.emplace_back(read_model(object, materials));
+    geometry->box.extend(transformed(model.placement, model.nodes[0].extent.core));
+  }
+  return geometry;
+}
+
+/// Just beyond the farthest object.
+double default_depth_range(const Camera& camera, const Box3& objects) {
+  if (objects.isEmpty()) return 50;
+  return (objects.center() - camera.position).stableNorm() + objects.diagonal().stableNorm();
+}
+
+}  // namespace
+
+Description read_description(const Value& document, const std::filesystem::path& folder,
+                             const Precedent* earlier) {
+  // A later version may have keys that this one does not know, so this is said first.
+  if (const Value* version = document.find("version");
+      version != nullptr && *version != Value(kFormatVersion)) {
+    throw Fault(*version,
+                fmt::format("expected {}, the only version that this raylane reads, found {}",
+                            kFormatVersion, version->json()));
+  }
+  const Fields scene(document, scene_form());
+  const auto unchanged = [&](std::string_view key) {
+    return earlier != nullptr && Fields(earlier->document, scene_form())[key] == scene[key];
+  };
+
+  Description description;
+  const Fields integrator(scene["integrator"], integrator_form());
+  Method& method = description.method;
+  method.integrator = integrator.choice<Integrator>("type");
+  if (method.integrator == Integrator::normal && integrator["absolute"].flag())
+    method.integrator = Integrator::absolute_normal;
+  method.precision = integrator.number("precision");
+  description.film = read_film(scene["image"], method.integrator);
+
+  const Palette* old_palette = earlier != nullptr ? earlier->description.palette.get() : nullptr;
+  description.palette =
+      unchanged("textures") && unchanged("materials")
+          ? earlier->description.palette
+          : std::make_shared<const Palette>(read_palette(scene, folder, old_palette));
+  description.geometry =
+      unchanged("objects") && old_palette->numbers == description.palette->numbers
+          ? earlier->description.geometry
+          : read_geometry(scene["objects"], description.palette->numbers);
+
+  description.camera = read_camera(scene["camera"], description.film, description.geometry->box);
+  description.lighting = read_lighting(scene, description.camera, method.integrator);
+  method.range = integrator.has("range") ? integrator.number("range")
+                 : method.integrator == Integrator::steps
+                     ? 64
+                     : default_depth_range(description.camera, description.geometry->box);
+  return description;
+}
+
+}  // namespace raylane

@@ -1,0 +1,26 @@
+# Compiles a source once for each instruction set of this architecture, and adds it to `target`.
+# Highway's pragmas, not compiler flags, switch the instructions on, so the binary runs anywhere.
+function(raylane_compile_per_target target source)
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    set(simd_targets avx512=AVX3 avx2=AVX2 sse4=SSE4)
+  elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+    set(simd_targets neon=NEON)
+  endif()
+  foreach(entry IN LISTS simd_targets ITEMS scalar=SCALAR)
+    string(REGEX MATCH "(.*)=(.*)" _ ${entry})
+    set(part ${target}_${CMAKE_MATCH_1})
+    add_library(${part} OBJECT ${source})
+    target_link_libraries(${part} PRIVATE hwy::hwy ${ARGN})
+    target_compile_definitions(${part} PRIVATE RAYLANE_TARGET_NAME="${CMAKE_MATCH_1}")
+    if(CMAKE_MATCH_1 STREQUAL scalar)
+      target_compile_options(${part} PRIVATE -fno-tree-vectorize) # the baseline must stay scalar
+    else()
+      target_compile_definitions(${part} PRIVATE RAYLANE_TARGET=HWY_${CMAKE_MATCH_2})
+    endif()
+    target_sources(${target} PRIVATE $<TARGET_OBJECTS:${part}>)
+  endforeach()
+endfunction()
+
+add_library(raylane_simd STATIC dispatch.cpp)
+target_link_libraries(raylane_simd PUBLIC hwy::hwy)
+raylane_compile_per_target(raylane_simd kernels.cpp)

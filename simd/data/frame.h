@@ -1,0 +1,94 @@
+// Everything that decides the pixels of one image, as the kernels see it.
+#pragma once
+
+#include <array>
+#include <cstddef>
+
+#include "simd/data/world.h"
+#include "simd/formulas/camera.h"
+
+namespace raylane {
+
+enum class Filter : uint8_t { nearest, bilinear };
+
+/// Linear RGB floats, bottom row first. A border of one texel repeats the opposite edge, so that
+/// a bilinear lookup never wraps, and one spare float follows.
+struct TexelView {
+  const float* texels = nullptr;
+  int32_t width = 0, height = 0;  ///< without the border
+  Filter filter = Filter::bilinear;
+};
+
+enum class Mapping : uint8_t { planar, triplanar, polar };
+enum class Axes : uint8_t { xy, xz, zy };
+
+struct Material {
+  Vec3f color{0.8F, 0.8F, 0.8F};
+  TexelView texture;  ///< with no texels, the colour is plain
+  Mapping mapping = Mapping::triplanar;
+  Axes axes = Axes::xy;
+  bool in_world_space = false;
+  bool normalize = true;
+  float sharpness = 1;
+  std::array<float, 2> scale{1, 1}, offset{0, 0};
+};
+
+struct Light {
+  Vec3f toward;  ///< unit vector from a surface to the light
+  Vec3f color;
+};
+
+enum class Integrator : uint8_t { direct, albedo, depth, facing, normal, steps, absolute_normal };
+
+/// Packets that one instruction runs over before the next begins.
+constexpr int kMaxPacketsInFlight = 16;
+
+/// A world as seen from `eye`. Rays and hit points are relative to the eye.
+struct View {
+  const World* world = nullptr;
+  Vec3d eye{};
+  float spread = 0;  ///< the hit tolerance per unit of ray length
+  int packets_in_flight = kMaxPacketsInFlight;
+};
+
+struct Frame {
+  View view;
+  Pinhole camera{};
+  Integrator integrator = Integrator::direct;
+  int samples = 1;
+  float range = 1;  ///< the depth, or number of steps, that shows as white
+  Vec3f environment{}, background{};
+  std::span<const Material> materials;
+  std::span<const Light> lights;
+};
+
+constexpr int kTileWidth = 32;
+constexpr int kTileHeight = 16;
+
+enum class TileLayer : uint8_t { color, depth, normal, albedo };
+constexpr int kTileLayerCount = 4;
+
+/// Room for a whole tile of floats, with the channels of a pixel side by side.
+struct TileOutput {
+  float* pixels = nullptr;  ///< null where the layer is not wanted
+  std::ptrdiff_t row_stride = 0;
+};
+
+struct Tile {
+  int x, y;           ///< of its top left pixel in the whole image
+  int width, height;  ///< of the part that matters
+  std::array<TileOutput, kTileLayerCount> outputs;
+};
+
+enum class Stage : uint8_t { camera, trace, surface, light, film };
+constexpr int kStageCount = 5;
+
+/// What one thread did, for benchmarks.
+struct Tally {
+  uint64_t rays = 0;
+  uint64_t steps = 0;       ///< evaluations of a field for a ray that needed it
+  uint64_t lane_steps = 0;  ///< the same, idle lanes included
+  std::array<double, kStageCount> seconds{};
+};
+
+}  // namespace raylane

@@ -1,0 +1,101 @@
+// One object's distance field, ready to run: boxes around its surface, each with a short program.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "simd/formulas/operators.h"
+#include "simd/formulas/shapes.h"
+
+namespace raylane {
+
+/// Stands for the object's own space where an index of a warp is expected.
+constexpr int32_t kObjectSpace = -1;
+
+constexpr int kMaxWarpDepth = 15;
+/// Operands are ordered so that n primitives need at most log2(n) + 1 registers.
+constexpr int kDistanceRegisters = 26;
+
+/// A space that no matrix reaches: fold(frame(p)), for p in the space `parent`.
+struct Warp {
+  Affine frame;
+  Fold fold;
+  int32_t parent;
+  uint8_t depth;  ///< 1 below object space; also its point register
+};
+
+/// The distance gain·shape(frame(p)), for p in `space`. A negative gain turns it inside out.
+struct Primitive {
+  Affine frame;
+  float gain;
+  Shape shape;
+  int32_t space;
+  int32_t coat;
+};
+
+/// A material, and the frame in which its texture lies.
+struct Coat {
+  int32_t material;
+  int32_t space;
+  Affine frame;     ///< of points, from `space`
+  Matrix rotation;  ///< of normals, from object space
+};
+
+/// What an instruction does. After these two come a pair for each shape: see primitive_action.
+constexpr uint8_t kMergeAction = 0;  ///< takes the next distance register as its operand
+constexpr uint8_t kWarpAction = 1;   ///< fills a point register from the one before it
+constexpr uint8_t kFirstPrimitiveAction = 2;
+constexpr int kActionCount = kFirstPrimitiveAction + 2 * std::variant_size_v<Shape>;
+
+/// A primitive that is only shifted skips the matrix.
+constexpr uint8_t primitive_action(size_t shape, bool only_shifted) {
+  return static_cast<uint8_t>(kFirstPrimitiveAction + 2 * shape + (only_shifted ? 0 : 1));
+}
+
+/// distance[slot] = combine(distance[slot], action(point[source])). The result ends in slot 0.
+struct Instruction {
+  uint8_t action;
+  Combine combine;
+  uint8_t source;
+  uint8_t slot;
+  uint32_t operand;  ///< index of the primitive or warp
+  Blend blend;
+};
+
+using Program = std::span<const Instruction>;
+
+constexpr int32_t kMixedCoats = -1;
+
+/// A program whose sign and surface are the solid's within one box.
+struct Cell {
+  uint32_t first, count;  ///< its instructions
+  int32_t coat;           ///< of all its primitives, or kMixedCoats
+  bool convex;
+};
+
+/// A node of a binary tree of boxes. The lower child follows its parent in the array.
+struct TreeNode {
+  static constexpr uint32_t kLeaf = 3;
+  static constexpr int kMaxDepth = 64;
+
+  Bounds box;
+  uint32_t axis;   ///< along which the children lie, or kLeaf
+  uint32_t index;  ///< of the upper child, or of the leaf's content
+};
+
+struct Solid {
+  std::vector<Primitive> primitives;
+  std::vector<Warp> warps;
+  std::vector<Coat> coats;
+  std::vector<Instruction> code;
+  std::vector<Cell> cells;
+  std::vector<TreeNode> tree;  ///< over the cells; empty if there is no surface
+  float magnitude = 0;         ///< of the largest length in its formulas, which sets their rounding
+};
+
+inline Program program_of(const Solid& solid, const Cell& cell) {
+  return {solid.code.data() + cell.first, cell.count};
+}
+
+}  // namespace raylane

@@ -1,0 +1,26 @@
+// The door into the SIMD code: one table of functions for each instruction set.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "simd/data/frame.h"
+
+namespace raylane {
+
+/// A workspace must be aligned to this. Its contents on entry do not matter.
+constexpr size_t kWorkspaceAlignment = 64;
+
+struct Kernels {
+  std::string_view name;
+  int lanes;
+  bool fused_multiply_add;
+  size_t workspace_size;
+  /// `tally` may be null.
+  void (*render_tile)(const Frame& frame, const Tile& tile, void* workspace, Tally* tally);
+};
+
+/// The tables that this processor can run, best first. The last is "scalar".
+std::span<const Kernels* const> supported_kernels();
+
+}  // namespace raylane

@@ -1,0 +1,47 @@
+// A range of numbers. A formula run on ranges encloses every value that it takes over a box.
+// Rounding is to nearest, not outward: callers pad their boxes instead.
+#pragma once
+
+#include "simd/numbers/scalar.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace raylane {
+
+struct Interval {
+  float low, high;
+};
+
+HWY_INLINE Interval operator+(Interval a, Interval b) { return {a.low + b.low, a.high + b.high}; }
+HWY_INLINE Interval operator+(Interval a, float b) { return {a.low + b, a.high + b}; }
+HWY_INLINE Interval operator-(Interval a) { return {-a.high, -a.low}; }
+HWY_INLINE Interval operator-(Interval a, Interval b) { return a + -b; }
+HWY_INLINE Interval operator-(Interval a, float b) { return a + -b; }
+HWY_INLINE Interval operator*(Interval a, float b) {
+  return {min(a.low * b, a.high * b), max(a.low * b, a.high * b)};
+}
+
+template <class T> HWY_INLINE Interval mul_add(Interval a, float b, T c) { return a * b + c; }
+
+HWY_INLINE Interval min(Interval a, Interval b) { return {min(a.low, b.low), min(a.high, b.high)}; }
+HWY_INLINE Interval max(Interval a, Interval b) { return {max(a.low, b.low), max(a.high, b.high)}; }
+HWY_INLINE Interval min(Interval a, float b) { return min(a, Interval{b, b}); }
+HWY_INLINE Interval max(Interval a, float b) { return max(a, Interval{b, b}); }
+HWY_INLINE Interval abs(Interval a) {
+  return {max(max(a.low, -a.high), 0.0F), max(-a.low, a.high)};
+}
+HWY_INLINE Interval round(Interval a) { return {round(a.low), round(a.high)}; }
+
+HWY_INLINE Interval hypot(Interval x, Interval y) {
+  return {hypot(abs(x).low, abs(y).low), hypot(abs(x).high, abs(y).high)};
+}
+HWY_INLINE Interval hypot(Interval x, Interval y, Interval z) {
+  return {hypot(abs(x).low, abs(y).low, abs(z).low), hypot(abs(x).high, abs(y).high, abs(z).high)};
+}
+
+/// What two enclosures of one quantity have in common.
+HWY_INLINE Interval tighter(Interval a, Interval b) {
+  return {max(a.low, b.low), min(a.high, b.high)};
+}
+
+}  // namespace raylane
+HWY_AFTER_NAMESPACE();

@@ -1,0 +1,74 @@
+// Where each ray of a stream lies in its tile, and how finished pixels leave it.
+//
+// Rays are ordered in blocks of 4×4 pixels, and the blocks along a Z curve. A packet is then a
+// compact patch of the picture on every target, and so is any range of packets.
+#pragma once
+
+#include <bit>
+
+#include "simd/trace/rays.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace raylane::HWY_NAMESPACE {
+
+struct TileLayout {
+  std::array<float, kStreamRays> x, y;  ///< of each ray
+  std::array<std::array<uint16_t, kTileWidth / 4>, kTileHeight>
+      runs;  ///< first ray of four in a row
+};
+
+constexpr TileLayout kLayout = [] {
+  TileLayout layout{};
+  for (int ray = 0; ray < kStreamRays; ++ray) {
+    int x = ray % 4;
+    int y = ray / 4 % 4;
+    for (int bit = 4, size_x = 4, size_y = 4; (1 << bit) < kStreamRays; ++bit) {
+      const bool across = size_x <= size_y || size_y == kTileHeight;
+      int& size = across ? size_x : size_y;
+      (across ? x : y) += (ray >> bit & 1) * size;
+      size *= 2;
+    }
+    layout.x[ray] = static_cast<float>(x);
+    layout.y[ray] = static_cast<float>(y);
+    if (x % 4 == 0) layout.runs[y][x / 4] = static_cast<uint16_t>(ray);
+  }
+  return layout;
+}();
+
+struct SubPixel {
+  float x, y;
+};
+
+/// Point `index` of a centred Hammersley set of `count` points in the unit square.
+HWY_INLINE SubPixel sample_position(int index, int count) {
+  float mirrored_bits = 0.5F / static_cast<float>(std::bit_ceil(static_cast<unsigned>(count)));
+  float digit = 0.5F;
+  for (int rest = index; rest != 0; rest /= 2, digit /= 2)
+    mirrored_bits += static_cast<float>(rest % 2) * digit;
+  return {(static_cast<float>(index) + 0.5F) / static_cast<float>(count), mirrored_bits};
+}
+
+/// Writes Float or Float3 values to rows of pixels.
+template <class T>
+void write_pixels(const PerPacket<T>& values, const TileOutput& output, int rows) {
+  constexpr int kChannels = sizeof(T) / sizeof(Float);
+  constexpr int kRun = std::min(kLanes, 4);
+  const hn::CappedTag<float, kRun> tag;
+  const auto* floats = reinterpret_cast<const float*>(values.data());
+  for (int y = 0; y < rows; ++y) {
+    float* to = output.pixels + y * output.row_stride;
+    for (int x = 0; x < kTileWidth; x += kRun, to += kRun * kChannels) {
+      const unsigned ray = kLayout.runs[y][x / 4] + x % 4;
+      const float* from = floats + ray / kLanes * kLanes * kChannels + ray % kLanes;
+      if constexpr (kChannels == 1) {
+        hn::StoreU(hn::Load(tag, from), tag, to);
+      } else {
+        hn::StoreInterleaved3(hn::Load(tag, from), hn::Load(tag, from + kLanes),
+                              hn::Load(tag, from + 2 * kLanes), tag, to);
+      }
+    }
+  }
+}
+
+}  // namespace raylane::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();

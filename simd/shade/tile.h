@@ -1,0 +1,167 @@
+// Takes one tile from the camera to finished pixels, stage by stage, without leaving the cache.
+#pragma once
+
+#include <chrono>
+
+#include "simd/shade/film.h"
+#include "simd/shade/integrators.h"
+#include "simd/shade/light.h"
+#include "simd/shade/paint.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace raylane::HWY_NAMESPACE {
+
+/// All the memory that one thread renders with.
+struct Workspace {
+  Stream stream, shadows;
+  Surfaces surfaces;
+  PerPacket<Float3> colors, color_sums, albedo_sums, vectors;
+  PerPacket<Float> scalars;
+  Patch patch;
+  TraceScratch tracing;
+  Registers<Dual> duals;
+};
+
+class TileRenderer {
+ public:
+  HWY_INLINE TileRenderer(const Frame& frame, const Tile& tile, Workspace& work, Tally* tally)
+      : frame_(frame), tile_(tile), work_(work), tally_(tally) {
+    work.tracing.march.counter.tally =
+        frame.integrator == Integrator::steps && tally == nullptr ? &unread_tally_ : tally;
+    if (tally != nullptr) lap_start_ = std::chrono::steady_clock::now();
+    if (tile.width == kTileWidth && tile.height == kTileHeight) return;
+    size_t count = 0;
+    for (const uint16_t packet : kAllPackets) {
+      const int ray = packet * kLanes;
+      inside_[count] = packet;
+      count += static_cast<int>(kLayout.x[ray]) < tile.width &&
+                       static_cast<int>(kLayout.y[ray]) < tile.height
+                   ? 1
+                   : 0;
+    }
+    packets_ = {inside_.data(), count};
+  }
+
+  void render() {
+    const bool wants_samples = wants(TileLayer::color) || wants(TileLayer::albedo);
+    if (wants_samples) render_samples();
+    if (!wants(TileLayer::depth) && !wants(TileLayer::normal)) return;
+    // An average of depths or normals would belong to no surface, so they come from the centre.
+    if (!wants_samples || frame_.samples > 1) find_surfaces({0.5F, 0.5F}, false);
+    write_geometry();
+    lap(Stage::film);
+  }
+
+ private:
+  HWY_INLINE const TileOutput& output(TileLayer layer) const {
+    return tile_.outputs[static_cast<size_t>(layer)];
+  }
+  HWY_INLINE bool wants(TileLayer layer) const { return output(layer).pixels != nullptr; }
+
+  template <class T> HWY_INLINE void write(TileLayer layer, const PerPacket<T>& values) const {
+    if (wants(layer)) write_pixels(values, output(layer), tile_.height);
+  }
+
+  void render_samples() {
+    const bool painted = wants(TileLayer::albedo) || frame_.integrator == Integrator::direct ||
+                         frame_.integrator == Integrator::albedo;
+    for (int sample = 0; sample < frame_.samples; ++sample) {
+      find_surfaces(sample_position(sample, frame_.samples), painted);
+      if (wants(TileLayer::color)) {
+        shade();
+        lap(Stage::light);
+        if (frame_.samples > 1) accumulate(work_.color_sums, work_.colors, sample);
+      }
+      if (wants(TileLayer::albedo)) {
+        for (const int packet : packets_) work_.vectors[packet] = work_.surfaces[packet].albedo;
+        accumulate(work_.albedo_sums, work_.vectors, sample);
+      }
+      lap(Stage::film);
+    }
+    write(TileLayer::color, frame_.samples > 1 ? work_.color_sums : work_.colors);
+    write(TileLayer::albedo, work_.albedo_sums);
+    lap(Stage::film);
+  }
+
+  void cast_camera_rays(SubPixel offset) {
+    const Pinhole camera = frame_.camera;
+    const auto left = static_cast<float>(tile_.x);
+    const auto top = static_cast<float>(tile_.y);
+    for (const int packet : packets_) {
+      // Whole numbers add exactly, so the position does not depend on where the tile begins.
+      const Float x = load(&kLayout.x[packet * kLanes]) + left;
+      const Float y = load(&kLayout.y[packet * kLanes]) + top;
+      work_.stream.rays[packet] = {broadcast({}), camera.direction(x + offset.x, y + offset.y),
+                                   0.0F, kFar};
+    }
+  }
+
+  void find_surfaces(SubPixel offset, bool painted) {
+    cast_camera_rays(offset);
+    if (frame_.integrator == Integrator::steps) work_.tracing.march.counter.steps.fill(0.0F);
+    lap(Stage::camera);
+    trace<Goal::nearest_hit>(frame_.view, work_.stream, packets_, work_.tracing);
+    lap(Stage::trace);
+    for (Patches patches(work_.stream, packets_); patches.next(work_.patch);) {
+      find_surface(frame_.view, work_.patch, work_.stream, work_.surfaces, work_.duals);
+      if (painted)
+        paint(frame_, work_.patch, work_.surfaces, work_.tracing.march.registers, work_.duals);
+    }
+    lap(Stage::surface);
+  }
+
+  void shade() {
+    if (frame_.integrator != Integrator::direct && frame_.integrator != Integrator::steps) {
+      for (const int packet : packets_) {
+        work_.colors[packet] = unlit_color(frame_, work_.stream.rays[packet],
+                                           work_.stream.hits[packet], work_.surfaces[packet]);
+      }
+      return;
+    }
+    shade_direct(frame_, work_.stream, work_.surfaces, packets_, work_.shadows, work_.tracing,
+                 work_.colors);
+    if (frame_.integrator == Integrator::steps) {
+      for (const int packet : packets_)
+        work_.colors[packet] = heat(work_.tracing.march.counter.steps[packet] / frame_.range);
+    }
+  }
+
+  /// A running mean: unlike a sum, it keeps a constant exactly at any number of samples.
+  void accumulate(PerPacket<Float3>& means, const PerPacket<Float3>& values, int sample) const {
+    const Float share = 1.0F / static_cast<float>(sample + 1);
+    for (const int packet : packets_)
+      means[packet] = sample == 0 ? values[packet] : lerp(means[packet], values[packet], share);
+  }
+
+  void write_geometry() {
+    const auto unit = static_cast<float>(frame_.view.world->unit);
+    for (const int packet : packets_) {
+      const Mask missed = equal(work_.stream.hits[packet].thing, kNothing);
+      work_.scalars[packet] =
+          select(missed, Float(kInfinity), work_.stream.rays[packet].reach * unit);
+      work_.vectors[packet] = work_.surfaces[packet].normal;
+    }
+    write(TileLayer::depth, work_.scalars);
+    write(TileLayer::normal, work_.vectors);
+  }
+
+  /// Books the time since the last lap to a stage.
+  HWY_INLINE void lap(Stage stage) {
+    if (tally_ == nullptr) return;
+    const auto start = std::exchange(lap_start_, std::chrono::steady_clock::now());
+    tally_->seconds[static_cast<size_t>(stage)] +=
+        std::chrono::duration<double>(lap_start_ - start).count();
+  }
+
+  const Frame& frame_;
+  const Tile& tile_;
+  Workspace& work_;
+  Tally* tally_;
+  Tally unread_tally_;
+  std::chrono::steady_clock::time_point lap_start_;
+  PerPacket<uint16_t> inside_;
+  PacketList packets_ = kAllPackets;
+};
+
+}  // namespace raylane::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
