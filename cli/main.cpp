@@ -21,6 +21,7 @@ int run(int argc, char** argv) {
   add_render_command(app);
   add_check_command(app);
   add_bench_command(app);
+  add_export_command(app);
   add_info_command(app);
   try {
     app.parse(argc, argv);

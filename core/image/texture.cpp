@@ -11,26 +11,25 @@ namespace raylane {
 namespace {
 
 /// A function from a stored sample to linear light.
-template <class Sample> auto decoder_for(std::optional<Encoding> encoding) {
+template <class Sample> auto decoder_for(Encoding encoding) {
   if constexpr (std::is_integral_v<Sample>) {
     constexpr int kTop = std::numeric_limits<Sample>::max();
     std::vector<float> table(kTop + 1);
     for (int level = 0; level <= kTop; ++level)
-      table[level] =
-          static_cast<float>(decode(1.0 * level / kTop, encoding.value_or(Encoding::srgb)));
+      table[level] = static_cast<float>(decode(1.0 * level / kTop, encoding));
     return [table = std::move(table)](Sample sample) { return table[sample]; };
   } else {
     // The limit keeps products with lights finite.
     return [encoding](float sample) {
-      return sample > 0 ? static_cast<float>(
-                              std::min(decode(sample, encoding.value_or(Encoding::linear)), 1e18))
-                        : 0.0F;
+      return sample > 0 ? static_cast<float>(std::min(decode(sample, encoding), 1e18)) : 0.0F;
     };
   }
 }
 
 template <class Sample> void fill(Texels& texels, const Sample* samples) {
-  const auto to_linear = decoder_for<Sample>(texels.source.encoding);
+  texels.encoding = texels.source.encoding.value_or(std::is_integral_v<Sample> ? Encoding::srgb
+                                                                               : Encoding::linear);
+  const auto to_linear = decoder_for<Sample>(texels.encoding);
   const size_t stored_row = 3 * static_cast<size_t>(texels.width);
   const size_t row = stored_row + 6;
   const size_t height = texels.height;

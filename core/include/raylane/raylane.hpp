@@ -2,6 +2,7 @@
 #pragma once
 
 #include "raylane/error.hpp"
+#include "raylane/export.hpp"
 #include "raylane/image.hpp"
 #include "raylane/machine.hpp"
 #include "raylane/scene.hpp"

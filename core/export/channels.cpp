@@ -1,0 +1,58 @@
+#include "core/export/channels.h"
+
+#include <fmt/format.h>
+
+#include "core/document/words.h"
+
+namespace raylane {
+namespace {
+
+constexpr std::string_view kLookup = R"(
+// iChannel{0} is {1}: linear filter, repeating, bottom row first.
+vec3 {2}(float u, float v, float weight) {{
+  if (weight <= 0.0) return vec3(0.0, 0.0, 0.0);
+  vec4 stored = textureLod(iChannel{0}, {4}, 0.0);
+  return {3}(stored.rgb) * weight;
+}}
+)";
+
+std::string texel_center(char coordinate, int size) {
+  return fmt::format("(floor({0} * {1}.0) + 0.5) / {1}.0", coordinate, size);
+}
+
+}  // namespace
+
+std::string comment_text(std::string_view text) {
+  std::string quoted = quote(text);
+  // Some shader compilers refuse anything but printable ASCII, even in a comment.
+  std::ranges::replace_if(
+      quoted, [](unsigned char byte) { return byte < ' ' || byte > '~'; }, '_');
+  return quoted;
+}
+
+std::string Channels::lookup_for(const TexelView& view) {
+  const auto channel = std::ranges::find(pictures_, view.texels) - pictures_.begin();
+  if (channel == std::ssize(pictures_)) pictures_.push_back(view.texels);
+  const bool nearest = view.filter == Filter::nearest;
+  std::string name = fmt::format("{}{}", nearest ? "nearest" : "bilinear", channel);
+  if (std::ranges::count(lookups_, name) > 0) return name;
+  lookups_.push_back(name);
+
+  const Texels& texels = **std::ranges::find(palette_.texels, view.texels,
+                                             [](const auto& held) { return held->values.get(); });
+  const std::string place = nearest ? fmt::format("vec2({}, {})", texel_center('u', view.width),
+                                                  texel_center('v', view.height))
+                                    : "vec2(u, v)";
+  functions_ += fmt::format(kLookup, channel, comment_text(texels.source.file.filename().string()),
+                            name, texels.encoding == Encoding::srgb ? "decode" : "", place);
+  return name;
+}
+
+Symbol3 SymbolSampler::add(const Symbol3& sum, Symbol weight, Symbol u, Symbol v) const {
+  if (weight.is(0)) return sum;
+  return sum + listing_.add_vector(lookup_ + "({}, {}, {})",
+                                   {mul_add(u, material_.scale[0], material_.offset[0]),
+                                    mul_add(v, material_.scale[1], material_.offset[1]), weight});
+}
+
+}  // namespace raylane

@@ -1,0 +1,44 @@
+// Textures as a shader reads them.
+#pragma once
+
+#include "core/export/symbol.h"
+#include "core/scene/description.h"
+
+namespace raylane {
+
+/// A user's text, quoted so that it cannot end the comment that it stands in.
+std::string comment_text(std::string_view text);
+
+/// Gives each picture an iChannel, in the order of first use.
+class Channels {
+ public:
+  explicit Channels(const Palette& palette) : palette_(palette) {}
+
+  /// The name of a function `vec3 (float u, float v, float weight)` that reads the texture.
+  std::string lookup_for(const TexelView& view);
+  /// Defines the functions that were asked for.
+  const std::string& functions() const { return functions_; }
+
+ private:
+  const Palette& palette_;
+  std::vector<const float*> pictures_;
+  std::vector<std::string> lookups_;
+  std::string functions_;
+};
+
+/// What the mappings call a Sampler.
+class SymbolSampler {
+ public:
+  SymbolSampler(Listing& listing, const Material& material, Channels& channels)
+      : listing_(listing), material_(material), lookup_(channels.lookup_for(material.texture)) {}
+
+  Symbol3 operator()(Symbol u, Symbol v) const { return add({}, 1.0F, u, v); }
+  Symbol3 add(const Symbol3& sum, Symbol weight, Symbol u, Symbol v) const;
+
+ private:
+  Listing& listing_;
+  const Material& material_;
+  std::string lookup_;
+};
+
+}  // namespace raylane
