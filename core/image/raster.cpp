@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <span>
 #include <vector>
 
 #include "core/image/files.h"
@@ -46,6 +47,36 @@ Raster turned_upright(const Raster& stored, int channels, int orientation) {
   return {width, height, pixels->data(), pixels};
 }
 
+/// Like stbi_loadf_from_memory, which makes up the pixels of a file that is cut short. This fails.
+float* load_whole_hdr(const stbi_uc* bytes, int size, int* width, int* height,
+                      int* channels_in_file, int channels) {
+  struct Source {
+    std::span<const stbi_uc> rest;
+    bool starved = false;
+  } source{{bytes, static_cast<size_t>(size)}};
+  const stbi_io_callbacks callbacks{
+      .read =
+          [](void* user, char* to, int wanted) {
+            Source& from = *static_cast<Source*>(user);
+            const int count = std::min(wanted, static_cast<int>(from.rest.size()));
+            std::memcpy(to, from.rest.data(), count);
+            from.rest = from.rest.subspan(count);
+            // stb fills its buffer with whatever is left, but needs all of a pixel's four bytes.
+            from.starved |= count == 0 || (count < wanted && wanted <= 4);
+            if (count > 0) return count;
+            // Past the end stb would read zeros, which are runs of no length, for ever.
+            *to = '\xff';
+            return 1;
+          },
+      .skip = nullptr,  // the format has nothing to skip
+      .eof = [](void* user) { return static_cast<Source*>(user)->starved ? 1 : 0; }};
+  float* samples =
+      stbi_loadf_from_callbacks(&callbacks, &source, width, height, channels_in_file, channels);
+  if (!source.starved) return samples;
+  stbi_image_free(samples);
+  return nullptr;
+}
+
 }  // namespace
 
 Raster read_raster(const std::filesystem::path& file, int channels) {
@@ -74,7 +105,7 @@ Raster read_raster(const std::filesystem::path& file, int channels) {
     raster.samples = samples;
   };
   if (stbi_is_hdr_from_memory(bytes, size) != 0) {
-    load(stbi_loadf_from_memory);
+    load(load_whole_hdr);
   } else if (stbi_is_16_bit_from_memory(bytes, size) != 0) {
     load(stbi_load_16_from_memory);
   } else {
