@@ -12,6 +12,8 @@ struct Term {
   /// Of the primitive, or of the left operand's term. The right operand is the term just before.
   uint32_t index;
   Blend blend{};
+  /// The left operand jumps at the folds of a repeat, and the right one caps it below those jumps.
+  bool caps_jumps = false;
 
   bool is_primitive() const { return combine == Combine::replace; }
 };

@@ -148,6 +148,7 @@ class Lowering {
       add_operator(false, 0, gap, context);
     }
     add_operator(true, 0, copies, context);
+    terms_.back().caps_jumps = true;
   }
 
   void join(const Visit& visit) {
