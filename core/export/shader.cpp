@@ -47,21 +47,32 @@ vec2 passage(vec3 origin, vec3 direction, vec3 low, vec3 high) {{
 }}
 )";
 
+constexpr std::string_view kTrace = R"(
+// The distance to what a ray hits, and its number; -1 for nothing.
+vec2 trace(vec3 origin, vec3 direction, float tolerance) {{
+  vec2 nearest = vec2(FAR, -1.0);
+{}  return nearest;
+}}
+)";
+
 constexpr std::string_view kSunlight = R"(
 // How much of a directional light falls on the point p, whose normal is n.
-float sunlight(vec3 p, vec3 n, float tolerance, vec3 toward) {{
+float sunlight(vec3 p, vec3 n, float tolerance, vec3 toward) {
   float cosine = max(dot(n, toward), 0.0);
-  vec3 origin = p + n * (4.0 * tolerance);  // clear of its own surface
-{}  return cosine;
-}}
+  if (cosine > 0.0) {
+    vec2 blocker = trace(p + n * (4.0 * tolerance), toward, tolerance);  // clear of the surface
+    if (blocker.y >= 0.0) cosine = 0.0;
+  }
+  return cosine;
+}
 )";
 
 constexpr std::string_view kRadiance = R"(
 vec3 radiance(vec3 direction) {{
   vec3 eye = {};
-  float t = FAR, found;
-  int object = -1;
-{}  if (object < 0) return {};
+  vec2 hit = trace(eye, direction, 0.0);
+  float t = hit.x, object = hit.y;
+  if (object < 0.0) return {};
 
   vec3 p = eye + direction * t;
   vec3 n = vec3(0.0, 0.0, 0.0), albedo = vec3(0.0, 0.0, 0.0);
@@ -143,23 +154,18 @@ std::string print_integrator(const Frame& frame) {
 
 std::string print_shading(const Frame& frame, const Vec3d& origin,
                           const std::vector<PrintedThing>& things) {
-  std::string shadows;
   std::string hits;
   std::string surfaces;
   for (const PrintedThing& thing : things) {
-    shadows += fmt::format(
-        "  if (cosine > 0.0 && hit{}(origin, toward, tolerance, FAR) < FAR) cosine = 0.0;\n",
-        thing.number);
-    hits += fmt::format(
-        "  found = hit{0}(eye, direction, 0.0, t);\n"
-        "  if (found < t) {{ t = found; object = {0}; }}\n",
-        thing.number);
+    hits +=
+        fmt::format("  nearest = hit{}(origin, direction, tolerance, nearest);\n", thing.number);
     surfaces += fmt::format(
-        "  if (object == {0}) {{ {1}n = normal{0}(p, tolerance); albedo = albedo{0}(p, n); }}\n",
+        "  if (object == {0}.0) {{ {1}n = normal{0}(p, tolerance); albedo = albedo{0}(p, n); }}\n",
         thing.number, thing.is_plane ? "" : fmt::format("tolerance += {}; ", literal(thing.noise)));
   }
-  return (frame.integrator == Integrator::direct ? fmt::format(kSunlight, shadows) : "") +
-         fmt::format(kRadiance, literal(convert<float>(frame.view.eye - origin)), hits,
+  return fmt::format(kTrace, hits) +
+         std::string(frame.integrator == Integrator::direct ? kSunlight : "") +
+         fmt::format(kRadiance, literal(convert<float>(frame.view.eye - origin)),
                      literal(color_of_miss(frame)), surfaces, print_integrator(frame));
 }
 

@@ -15,8 +15,9 @@ constexpr std::string_view kReturnVector = "return vec3({}, {}, {});";
 
 constexpr std::string_view kPlane = R"(
 // Object {0}: a plane.
-float hit{0}(vec3 origin, vec3 direction, float tolerance, float reach) {{
-{1}  return t > 0.0 ? t : FAR;
+vec2 hit{0}(vec3 origin, vec3 direction, float tolerance, vec2 nearest) {{
+{1}  if (t > 0.0 && t < nearest.x) nearest = vec2(t, {0}.0);
+  return nearest;
 }}
 
 vec3 normal{0}(vec3 p, float tolerance) {{
@@ -32,16 +33,19 @@ float field{0}(vec3 p) {{
 vec3 to_object{0}(vec3 p) {{
 {2}}}
 
-float hit{0}(vec3 origin, vec3 direction, float tolerance, float reach) {{
+vec2 hit{0}(vec3 origin, vec3 direction, float tolerance, vec2 nearest) {{
 {3}  vec3 start = to_object{0}(origin);
   vec2 inside = passage(start, along, {4}, {5});
-  float t = inside.x, end = min(inside.y, reach);
-  for (int i = 0; i < MAX_STEPS && t <= end; ++i) {{
+  float t = inside.x, end = min(inside.y, nearest.x);
+  for (int i = 0; t <= end; ++i) {{
     float gap = abs(field{0}(start + along * t));
+    if (gap < tolerance + {6} + SPREAD * t || i == MAX_STEPS) {{
+      nearest = vec2(min(t + gap, end), {0}.0);
+      break;
+    }}
     t += gap;
-    if (gap < tolerance + {6} + SPREAD * t) break;
   }}
-  return t <= end ? t : FAR;
+  return nearest;
 }}
 
 vec3 normal{0}(vec3 p, float h) {{

@@ -1,5 +1,5 @@
 // Prints each plane and solid as three functions, numbered like the scene's objects:
-//   float hitN(origin, direction, tolerance, reach)   the distance to it along a ray, or FAR
+//   vec2 hitN(origin, direction, tolerance, nearest)  (distance, N) if it is nearer than `nearest`
 //   vec3 normalN(p, tolerance)                        on the side that the camera sees
 //   vec3 albedoN(p, normal)
 #pragma once
