@@ -155,4 +155,4 @@ class Contest:
             floats = np.frombuffer(output, np.float32)
             pixels = floats[2:].reshape(3, self.height, self.width).transpose(1, 2, 0)[::-1]
             results.append(Result(float(floats[0]), float(floats[1]), pixels))
-        return min(results, key=lambda result: result.milliseconds, default=None)
+        return min(results, key=lambda result: result.milliseconds) if results else None

@@ -11,10 +11,11 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from PIL import Image
+
 import peers
 import scenes
 from peers import CACHE, RAYLANE, ROOT, run
-from PIL import Image
 from report import Row, chart, figure, rewrite, table
 
 PARTS = ["race", "simd", "threads", "large", "kernels"]
@@ -122,7 +123,7 @@ def kernels() -> str:
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
-    names = [*scenes.RACED, *scenes.LARGE]
+    names = list(scenes.ALL)
     parser.add_argument("--scenes", nargs="+", default=names, help=f"files, or of: {names}")
     parser.add_argument("--peers", nargs="+", default=list(peers.NAMES), choices=peers.NAMES)
     parser.add_argument("--parts", nargs="+", default=PARTS, choices=PARTS)
@@ -147,7 +148,7 @@ def main() -> None:
         if not wanted or (arguments.compile_only and "race" not in wanted):
             continue
         print(f"bench: {name}", file=sys.stderr)
-        generated = name in scenes.RACED | scenes.LARGE
+        generated = name in scenes.ALL
         scene = scenes.write(name, CACHE / "scenes", arguments.seed) if generated else Path(name)
         label = {"Scene": scene.stem}
         if arguments.compile_only:

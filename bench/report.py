@@ -16,7 +16,7 @@ def figure(value: float, unit: str = "") -> str:
 
 
 def table(rows: list[Row]) -> str:
-    columns = list(max(rows, key=len))
+    columns = list(dict.fromkeys(column for row in rows for column in row))
     lines = [columns, ["---"] + ["--:"] * (len(columns) - 1)]
     lines += [[row.get(column, "-") for column in columns] for row in rows]
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
@@ -38,7 +38,8 @@ def chart(times: dict[str, dict[str, float]]) -> str:
     """For each scene, a dot for each renderer's milliseconds on a logarithmic axis."""
     values = [math.log10(ms) for row in times.values() for ms in row.values()]
     low, high = math.floor(min(values)), math.floor(max(values)) + 1
-    colors = dict(zip(max(times.values(), key=len), COLORS, strict=False))
+    names = dict.fromkeys(name for row in times.values() for name in row)
+    colors = dict(zip(names, COLORS, strict=False))
     bottom = 50 + 26 * len(times)
 
     def x_of(milliseconds: float) -> int:

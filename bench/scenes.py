@@ -191,6 +191,7 @@ LARGE: dict[str, Maker] = {
     for make in (blend, balanced, chain, separate)
     for count in (1_000, 10_000, 100_000)
 }
+ALL = RACED | LARGE
 
 
 def to_text(scene: Json) -> str:
@@ -215,17 +216,17 @@ def write(name: str, folder: Path, seed: int) -> Path:
     folder.mkdir(parents=True, exist_ok=True)
     draw_texture(Random(seed)).save(folder / TEXTURE)
     path = folder / f"{name}.json"
-    path.write_text(to_text((RACED | LARGE)[name](Random(seed))))
+    path.write_text(to_text(ALL[name](Random(seed))))
     return path
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("names", nargs="*", help=f"all by default: {', '.join(RACED | LARGE)}")
+    parser.add_argument("names", nargs="*", help=f"all by default: {', '.join(ALL)}")
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
-    if unknown := set(arguments.names) - set(RACED | LARGE):
+    if unknown := set(arguments.names) - set(ALL):
         parser.error(f"unknown scenes: {', '.join(sorted(unknown))}")
-    for scene_name in arguments.names or RACED | LARGE:
+    for scene_name in arguments.names or ALL:
         print(write(scene_name, arguments.folder, arguments.seed))

@@ -12,7 +12,6 @@ void draw_block(int left, int right, int bottom, int top, float* planes);
 
 namespace {
 
-constexpr int kBlockColumns = 480;
 int thread_count = 1;
 std::vector<float> planes;
 
@@ -26,10 +25,12 @@ void prepare(const std::vector<float>& texels, int threads) {
 }
 
 void draw(const std::vector<int>& bands) {
+  // Whole rows are fastest, but a few bands must be cut up to keep all threads busy.
+  const int columns = std::ssize(bands) > 32 * thread_count ? WIDTH : 64;
 #pragma omp parallel for collapse(2) schedule(dynamic) num_threads(thread_count)
   for (const int bottom : bands) {
-    for (int left = 0; left < WIDTH; left += kBlockColumns) {
-      draw_block(left, std::min(left + kBlockColumns, WIDTH), bottom,
+    for (int left = 0; left < WIDTH; left += columns) {
+      draw_block(left, std::min(left + columns, WIDTH), bottom,
                  std::min(bottom + kBandRows, HEIGHT), planes.data());
     }
   }

@@ -190,12 +190,13 @@ std::string to_glsl(const Scene& scene) {
   std::string shader;
   run_on_threads(0, [&] {
     const auto world = scene.state().world();
-    const Frame frame = make_frame(description, *world);
+    Frame frame = make_frame(description, *world);
+    // Normals are differences over one tolerance, so a finer one would drown them in rounding.
+    frame.view.spread = max(frame.view.spread, 2e-5F);
     const Vec3d origin = shader_origin(description, frame);
     Channels channels(*description.palette);
     const std::vector<PrintedThing> things = print_things(description, frame, origin, channels);
-    // Normals are differences over one tolerance, so a finer one would drown them in rounding.
-    shader = fmt::format(kHead, literal(max(frame.view.spread, 2e-5F))) + channels.functions();
+    shader = fmt::format(kHead, literal(frame.view.spread)) + channels.functions();
     for (const PrintedThing& thing : things) shader += thing.functions;
     shader += print_shading(frame, origin, things) + print_film(frame, description.film);
   });

@@ -38,12 +38,13 @@ vec2 hit{0}(vec3 origin, vec3 direction, float tolerance, vec2 nearest) {{
   vec2 inside = passage(start, along, {4}, {5});
   float t = inside.x, end = min(inside.y, nearest.x);
   for (int i = 0; t <= end; ++i) {{
-    float gap = abs(field{0}(start + along * t));
-    if (gap < tolerance + {6} + SPREAD * t || i == MAX_STEPS) {{
-      nearest = vec2(min(t + gap, end), {0}.0);
+    float gap = field{0}(start + along * t);
+    float slack = tolerance + {6} + SPREAD * t;
+    if (abs(gap) < slack || i == MAX_STEPS) {{
+      nearest = vec2(clamp(t {8} gap, 0.0, end), {0}.0);
       break;
     }}
-    t += gap;
+    t += abs(gap) + 0.9 * slack;  // a surface that this crosses is still near enough to be hit
   }}
   return nearest;
 }}
@@ -134,7 +135,8 @@ class ThingPrinter {
     const float side = distances(lowered, eye).back().value < 0 ? -1 : 1;
     const float noise = 3e-7F * (lowered.solid.magnitude + largest(abs(to_object.shift)));
     const Bounds& box = object.solid->tree[0].box;
-    const Vec3f margin = (box.high - box.low) * 1e-4F;
+    const float slack = noise + frame_.view.spread * length(box.high - box.low);
+    const Vec3f margin{slack, slack, slack};
 
     Listing field;
     const Symbol distance = distances(lowered, field.add_vector("p")).back();
@@ -147,7 +149,8 @@ class ThingPrinter {
                     frames.print(kReturnVector, {point.x, point.y, point.z}),
                     frames.print("vec3 along = vec3({}, {}, {});", {along.x, along.y, along.z}),
                     literal(box.low - margin), literal(box.high + margin), literal(noise),
-                    frames.print("return unit(vec3({}, {}, {}));", {normal.x, normal.y, normal.z}));
+                    frames.print("return unit(vec3({}, {}, {}));", {normal.x, normal.y, normal.z}),
+                    side < 0 ? '-' : '+');
 
     Listing paint;
     const Symbol3 color = mixed_albedo(paint, object.placement, lowered);
