@@ -133,5 +133,24 @@ TEST_CASE("data comes from the pixel's centre at any sample count") {
   CHECK(one.with("/image/samples", {}).samples() == 16);
 }
 
+void check_blend_is_lit(double floor_size) {
+  const Value floor =
+      Record{{"type", "box"}, {"size", {floor_size, 2, floor_size}}, {"translate", {0, -2, 0}}};
+  const Point toward = Point{0, 0.2, 1}.unit();
+  const Scene scene = stage(
+      Record{{"type", "union"}, {"blend", 0.5}, {"children", List{kBall, floor}}},
+      {{"/lights", List(1, sun(toward * -1))},
+       {"/camera", json(R"({"position": [0, -0.5, 5], "look_at": [0, -0.9, 0.6], "fov": 4})")}});
+  check_pixels(scene, [&](const Pixel& pixel) {
+    return pixel.color.near(grey(0.8 * pixel.normal.dot(toward)), 1e-4);
+  });
+}
+
+TEST_CASE("a blend casts no shadow on its own lit side") { check_blend_is_lit(20); }
+
+TEST_CASE("a blend into a huge floor casts no shadow on its own lit side" * doctest::may_fail()) {
+  check_blend_is_lit(2e4);
+}
+
 }  // namespace
 }  // namespace raylane::test

@@ -1,5 +1,8 @@
 // The same bits however a render is run, and wherever its pixels go.
+#include <malloc.h>
+#include <sys/wait.h>
 #include <tbb/global_control.h>
+#include <unistd.h>
 
 #include <cfenv>
 #include <cstring>
@@ -186,6 +189,28 @@ TEST_CASE("wrong options are errors") {
   check_contains(error([](auto& options) { options.packets_in_flight = 17; }), "1 to 16");
   check_contains(error_of([&] { scene.render({Layer::depth, Layer::depth}); }), "twice");
   check_contains(error_of([&] { scene.render().floats(Layer::depth); }), "no depth layer");
+}
+
+TEST_CASE("a child that is forked after a render gives the same image") {
+  const Image expected = demo().render();
+  const pid_t child = fork();
+  if (child == 0) {
+    alarm(60);  // ends a hang
+    _exit(same_bits(expected, demo().render()) ? 0 : 1);
+  }
+  int status = -1;
+  REQUIRE(waitpid(child, &status, 0) == child);
+  CHECK(status == 0);
+}
+
+TEST_CASE("memory levels off when a scene is loaded and rendered again and again") {
+  const auto bytes_in_use_after = [](int frames) {
+    for (int frame = 0; frame < frames; ++frame) demo().with("/image/height", 8).render();
+    return mallinfo2().uordblks + mallinfo2().hblkhd;
+  };
+  const size_t settled = bytes_in_use_after(10);
+  // A late thread may still take a workspace. One scene's textures are 1.5 MiB.
+  CHECK(bytes_in_use_after(60) < settled + (size_t{2} << 20) * default_threads());
 }
 
 }  // namespace
