@@ -236,7 +236,7 @@ std::vector<PrintedThing> print_things(const Description& description, const Fra
       things.push_back(printer.print(number, solid, lower(models[number], world.unit)));
     }
   }
-  std::ranges::stable_partition(things, &PrintedThing::is_plane);
+  std::stable_partition(things.begin(), things.end(), std::mem_fn(&PrintedThing::is_plane));
   return things;
 }
 
