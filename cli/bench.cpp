@@ -155,7 +155,7 @@ void add_bench_command(CLI::App& app) {
                    "Time only the chosen target, or else the best");
   command.add_flag("--no-pruning", arguments->no_pruning,
                    "Run each object's whole program at every step");
-  command.add_option("--packets", arguments->packets, "Packets in flight, 1 to 16")->type_name("N");
+  command.add_option("--packets", arguments->packets, "Packets in flight, 1 to 64")->type_name("N");
   command.add_option("--warmup", arguments->schedule.warmup, "Untimed frames first; 1 by default")
       ->type_name("N")
       ->check(CLI::Range(0, 1 << 20).description(""));

@@ -1,3 +1,7 @@
+# Without these flags GCC copies a struct of vectors 16 bytes at a time, and the next load stalls.
+include(CheckCXXCompilerFlag)
+check_cxx_compiler_flag(-mmove-max=512 RAYLANE_HAS_MOVE_MAX)
+
 # Compiles a source once for each instruction set of this architecture, and adds it to `target`.
 # Highway's pragmas, not compiler flags, switch the instructions on, so the binary runs anywhere.
 function(raylane_compile_per_target target source)
@@ -16,6 +20,7 @@ function(raylane_compile_per_target target source)
       target_compile_options(${part} PRIVATE -fno-tree-vectorize) # the baseline must stay scalar
     else()
       target_compile_definitions(${part} PRIVATE RAYLANE_TARGET=HWY_${CMAKE_MATCH_2})
+      target_compile_options(${part} PRIVATE "$<$<BOOL:${RAYLANE_HAS_MOVE_MAX}>:-mmove-max=512;-mstore-max=512>")
     endif()
     target_sources(${target} PRIVATE $<TARGET_OBJECTS:${part}>)
   endforeach()

@@ -181,7 +181,7 @@ TEST_CASE("a deep tree with an operand at every level has its surface") {
   check_surface(stage(tree));
 }
 
-TEST_CASE("a hole in a level endless ground stays open" * doctest::may_fail()) {
+TEST_CASE("a hole in a level endless ground stays open") {
   const Value ground = json(R"({"type": "plane", "offset": 1})");
   check_surface(stage(group("difference", 0, {ground, ball(1.5)})));
 }

@@ -148,7 +148,7 @@ void check_blend_is_lit(double floor_size) {
 
 TEST_CASE("a blend casts no shadow on its own lit side") { check_blend_is_lit(20); }
 
-TEST_CASE("a blend into a huge floor casts no shadow on its own lit side" * doctest::may_fail()) {
+TEST_CASE("a blend into a huge floor casts no shadow on its own lit side") {
   check_blend_is_lit(2e4);
 }
 

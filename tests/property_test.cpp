@@ -137,7 +137,7 @@ TEST_CASE("random trees keep their surface in a large image, which earns more ce
   });
 }
 
-TEST_CASE("random trees have their surface from close by and from within" * doctest::may_fail()) {
+TEST_CASE("random trees have their surface from close by and from within") {
   for_solid_trees(3000, 30, [](const Value& tree, Trees& trees) {
     const Point target = surface_points(field_of(tree), trees, 1).at(0);
     check_surface(stage(tree, {{"/camera/position", (target + trees.point(-0.4, 0.4)).value()},

@@ -54,7 +54,7 @@ TEST_CASE("threads, crops and packets in flight change no bit") {
         CHECK(same_bits(whole, scene.render(kAllLayers, options)));
       }
       options.rebuild = false;
-      for (const int packets : {1, 3, 16}) {
+      for (const int packets : {1, 3, 64}) {
         options.packets_in_flight = packets;
         CHECK_MESSAGE(same_bits(whole, scene.render(kAllLayers, options)), packets, " packets");
       }
@@ -186,7 +186,7 @@ TEST_CASE("wrong options are errors") {
   };
   check_contains(error([](auto& options) { options.simd = "mmx"; }), simd_targets()[0].name);
   check_contains(error([](auto& options) { options.crop = Region{100, 0, 32, 1}; }), "131x70");
-  check_contains(error([](auto& options) { options.packets_in_flight = 17; }), "1 to 16");
+  check_contains(error([](auto& options) { options.packets_in_flight = 65; }), "1 to 64");
   check_contains(error_of([&] { scene.render({Layer::depth, Layer::depth}); }), "twice");
   check_contains(error_of([&] { scene.render().floats(Layer::depth); }), "no depth layer");
 }

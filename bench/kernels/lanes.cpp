@@ -20,8 +20,7 @@ HWY_INLINE Float sum(const Float3& color) { return color.x + color.y + color.z; 
 void plane(const Batch& batch, Column& results) {
   const HalfSpace surface = batch.plane;
   for (int i = 0; i < bench::kBatchSize; i += kLanes) {
-    const RayPacket ray{load3(batch.points, i), load3(batch.directions, i), 0.0F, kFar};
-    const Float t = distance_to_plane(surface, ray);
+    const Float t = distance_to_plane(surface, load3(batch.points, i), load3(batch.directions, i));
     store(zero_unless(t > 0.0F, t), &results[i]);
   }
 }
@@ -33,29 +32,42 @@ template <auto kShape> void primitive(const Batch& batch, Column& results) {
 }
 
 void march(const Batch& batch, Column& results) {
-  static Stream stream;
+  static PerPacket<Float3> directions;
+  static PerPacket<Float> reach;
+  static Hits hits;
   static TraceScratch scratch;
   for (const int packet : kAllPackets)
-    stream.rays[packet] = {broadcast({}), load3(batch.directions, packet * kLanes), 0.0F, kFar};
-  trace<Goal::nearest_hit>(batch.view, stream, kAllPackets, scratch);
-  for (const size_t packet : kAllPackets) {
-    const Float t = stream.rays[packet].reach;
-    store(zero_unless(t < kFar, t), &results[packet * kLanes]);
-  }
+    directions[packet] = load3(batch.directions, packet * kLanes);
+  reach.fill(kFar);
+  trace_nearest(batch.view, CameraRays{{broadcast({})}, {0.0F}, {directions.data()}, reach.data()},
+                kAllPackets, hits, scratch);
+  for (const size_t packet : kAllPackets)
+    store(zero_unless(reach[packet] < kFar, reach[packet]), &results[packet * kLanes]);
 }
 
 void triplanar(const Batch& batch, Column& results) {
   const Sampler sampler(batch.material);
+  PerPacket<std::array<Tap, 3>> taps;
+  for (const int packet : kAllPackets) {
+    const Float3 p = load3(batch.points, packet * kLanes);
+    taps[packet] = {sampler.locate(planar_map(p, 0)), sampler.locate(planar_map(p, 1)),
+                    sampler.locate(planar_map(p, 2))};
+  }
   for (int i = 0; i < bench::kBatchSize; i += kLanes) {
     const Float3 weights = triplanar_weights(load3(batch.directions, i), 1, true);
-    store(sum(triplanar_map(sampler, load3(batch.points, i), weights)), &results[i]);
+    const auto& [x, y, z] = taps[i / kLanes];
+    store(dot(weights, Float3{sum(sampler.fetch(x)), sum(sampler.fetch(y)), sum(sampler.fetch(z))}),
+          &results[i]);
   }
 }
 
 void polar(const Batch& batch, Column& results) {
   const Sampler sampler(batch.material);
+  PerPacket<Tap> taps;
+  for (const int packet : kAllPackets)
+    taps[packet] = sampler.locate(polar_map(load3(batch.points, packet * kLanes)));
   for (int i = 0; i < bench::kBatchSize; i += kLanes)
-    store(sum(polar_map(sampler, load3(batch.points, i))), &results[i]);
+    store(sum(sampler.fetch(taps[i / kLanes])), &results[i]);
 }
 
 void angle(const Batch& batch, Column& results) {

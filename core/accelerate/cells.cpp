@@ -16,19 +16,22 @@ inline float tune(const char* name, float fallback) {
 }
 // What a packet pays, in the units of cost_of.
 const float kNodeCost = tune("T_NODE", 20);
-const float kVisitCost = tune("T_VISIT", 100);
-const float kStepCost = tune("T_STEP", 40);
+const float kVisitCost = tune("T_VISIT", 50);
+const float kStepCost = tune("T_STEP", 25);
 const float kConvexSteps = tune("T_CSTEPS", 2.5F);
 const float kGeneralSteps = tune("T_GSTEPS", 4);
-const int kShrinkRounds = (int)tune("T_SHRINK", 2);
-const float kSharePower = tune("T_POWER", 1);
+const int kShrinkRounds = (int)tune("T_SHRINK", 1);
+const float kSharePower = tune("T_POWER", 0.5);
+const float kPassSteps = tune("T_PASS", 1.5);
+const float kSurfaceShare = tune("T_SURF", 0.3);
 
 /// Below this many terms in all, a subtree is not worth a task of its own.
 constexpr float kTaskSize = 100;
 
 struct Branch {
   Bounds box;
-  float cost = 0;  ///< for a packet, weighted by the chance of meeting the box
+  float cost = 0;     ///< for a packet, weighted by the chance of meeting the box
+  float surface = 0;  ///< the chance of a hit in the box, on the same scale
   size_t nodes = 1, instructions = 0;
   uint32_t axis = TreeNode::kLeaf;
   std::array<std::unique_ptr<Branch>, 2> halves{};
@@ -48,8 +51,8 @@ Pruner& pruner() {
 
 class CellBuilder {
  public:
-  explicit CellBuilder(const Lowered& lowered)
-      : solid_(lowered.solid), core_(to_bounds(lowered.core)) {}
+  CellBuilder(const Lowered& lowered, float tolerance)
+      : solid_(lowered.solid), core_(to_bounds(lowered.core)), tolerance_(tolerance) {}
 
   /// Cells overlap a little, so that rounding opens no crack between them.
   Bounds padded(const Bounds& box) const {
@@ -62,11 +65,13 @@ class CellBuilder {
   }
 
   Expression prune(const Expression& expression, const Bounds& box) const {
-    return pruner().prune(solid_, expression, padded(box));
+    return pruner().prune(solid_, expression, padded(box), tolerance_);
   }
 
-  std::unique_ptr<Branch> leaf(const Expression& expression, const Bounds& box) const {
-    auto branch = std::make_unique<Branch>(Branch{.box = box, .cost = leaf_cost(expression, box)});
+  std::unique_ptr<Branch> leaf(const Expression& expression, const Bounds& box,
+                               float surface) const {
+    auto branch = std::make_unique<Branch>(
+        Branch{.box = box, .cost = leaf_cost(expression, box, surface), .surface = surface});
     branch->cell = compile(solid_, expression, branch->code);
     branch->instructions = branch->code.size();
     return branch;
@@ -122,10 +127,10 @@ class CellBuilder {
     return {axis, (box.low[axis] + box.high[axis]) / 2};
   }
 
-  float leaf_cost(const Expression& expression, const Bounds& box) const {
-    const float steps = is_convex(solid_, expression) ? kConvexSteps : kGeneralSteps;
-    return half_area(box) *
-           (kVisitCost + steps * (kStepCost + static_cast<float>(cost_of(solid_, expression))));
+  float leaf_cost(const Expression& expression, const Bounds& box, float surface) const {
+    const float step = kStepCost + static_cast<float>(cost_of(solid_, expression));
+    return half_area(box) * (kVisitCost + kPassSteps * step) +
+           surface * step * (is_convex(solid_, expression) ? kConvexSteps : kGeneralSteps);
   }
 
   /// Trims empty slices from each face of a box that will not be cut again.
@@ -145,9 +150,9 @@ class CellBuilder {
         trimmed = true;
       }
     }
-    if (!trimmed) return leaf(expression, box);
+    if (!trimmed) return leaf(expression, box, kSurfaceShare * half_area(box));
     const Expression shorter = prune(expression, box);
-    return shorter.empty() ? nullptr : leaf(shorter, box);
+    return shorter.empty() ? nullptr : leaf(shorter, box, kSurfaceShare * half_area(box));
   }
 
   std::unique_ptr<Branch> join(const Expression& expression, int axis,
@@ -156,9 +161,11 @@ class CellBuilder {
     const Branch& upper = *halves[1];
     const Bounds box{min(lower.box.low, upper.box.low), max(lower.box.high, upper.box.high)};
     const float cost = half_area(box) * kNodeCost + lower.cost + upper.cost;
-    if (leaf_cost(expression, box) <= cost) return leaf(expression, box);
+    const float surface = lower.surface + upper.surface;
+    if (leaf_cost(expression, box, surface) <= cost) return leaf(expression, box, surface);
     return std::make_unique<Branch>(Branch{.box = box,
                                            .cost = cost,
+                                           .surface = surface,
                                            .nodes = 1 + lower.nodes + upper.nodes,
                                            .instructions = lower.instructions + upper.instructions,
                                            .axis = static_cast<uint32_t>(axis),
@@ -167,6 +174,7 @@ class CellBuilder {
 
   const Solid& solid_;
   Bounds core_;
+  float tolerance_;
 };
 
 /// Where a branch goes in the solid's arrays.
@@ -197,13 +205,13 @@ void flatten(const CellBuilder& builder, std::unique_ptr<Branch> branch, Offsets
 
 }  // namespace
 
-void build_cells(Lowered& lowered, float budget) {
+void build_cells(Lowered& lowered, float budget, float tolerance) {
   if (lowered.box.isEmpty()) return;
-  const CellBuilder builder(lowered);
+  const CellBuilder builder(lowered, tolerance);
   const Bounds box = to_bounds(lowered.box);
   std::unique_ptr<Branch> root =
       budget > 0 ? builder.build(builder.prune(lowered.expression, box), box, budget, 0)
-                 : builder.leaf(lowered.expression, box);
+                 : builder.leaf(lowered.expression, box, 0);
   if (!root) return;
   Solid& solid = lowered.solid;
   solid.tree.resize(root->nodes);

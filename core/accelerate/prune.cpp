@@ -3,15 +3,11 @@
 // operand whose range misses its window is dropped.
 #include "core/accelerate/prune.h"
 
+#include <numbers>
 #include <utility>
 
 namespace raylane {
 namespace {
-
-/// Along a chain of blends of width k, a change in the running fold decays by at least e^(-2.45)
-/// for each k that the fold descends. What lies this many widths above the window is thus worth
-/// less than kChainError widths.
-constexpr float kChainReach = 3;
 
 Interval combine_ranges(const Term& term, Interval a, Interval b) {
   // Every operator rises with both operands.
@@ -48,22 +44,30 @@ const Pruner::Neighbourhood& Pruner::neighbourhood_in(const Solid& solid, int32_
 }
 
 Interval Pruner::range_of(const Solid& solid, const Primitive& primitive) {
-  const Neighbourhood& near = neighbourhood_in(solid, primitive.space);
+  const Neighbourhood& near = primitive.space == kObjectSpace
+                                  ? neighbourhoods_[0]
+                                  : neighbourhood_in(solid, primitive.space);
   return std::visit(
       [&](const auto& shape) {
-        // Intervals are exact for a primitive that is not turned. For one that is, it often says
-        // more that a distance changes no faster than the point moves.
+        if (primitive.only_shifted) return shape(near.box + primitive.frame.shift) * primitive.gain;
+        // Turning widens a box. It then often says more that a distance changes no faster than the
+        // point moves, or, in a large box, that the primitive lies in a ball.
         const float middle = shape(primitive.frame(near.center)) * primitive.gain;
-        return tighter(shape(primitive.frame(near.box)) * primitive.gain,
-                       {middle - near.radius, middle + near.radius});
+        const Interval range = tighter(shape(primitive.frame(near.box)) * primitive.gain,
+                                       {middle - near.radius, middle + near.radius});
+        if (near.radius <= primitive.radius) return range;
+        const Interval outside{length(near.box - primitive.center).low - primitive.radius,
+                               kInfinity};
+        return tighter(range, primitive.gain > 0 ? outside : -outside);
       },
       primitive.shape);
 }
 
 bool Pruner::may_hold_surface(const Solid& solid, const Expression& expression, const Bounds& box) {
+  // In a huge box a distance and the radius nearly cancel, so the radius allows for their rounding.
   neighbourhoods_[0] = {{{box.low.x, box.high.x}, {box.low.y, box.high.y}, {box.low.z, box.high.z}},
                         (box.low + box.high) * 0.5F,
-                        length(box.high - box.low) * 0.5F};
+                        length(box.high - box.low) * 0.50001F};
   spaces_.fill(kObjectSpace);
   ranges_.resize(expression.size());
   for (size_t i = 0; i < expression.size(); ++i) {
@@ -74,11 +78,23 @@ bool Pruner::may_hold_surface(const Solid& solid, const Expression& expression, 
   return ranges_.back().low <= 0 && ranges_.back().high >= 0;
 }
 
+/// Along a chain of blends of width k, a change in the running fold shrinks by at least e^2.45 for
+/// each k that the fold descends, so an operand n widths above the surface is worth about
+/// k·e^(−2.45·n). Returns how far above its window the fold must be right.
+float Pruner::chain_reach(float width) {
+  if (last_reach_.first != width) {
+    // Whole powers of two keep this free of the C library's rounding.
+    const auto halvings = static_cast<float>(-std::ilogb(max(tolerance_ / width, kChainError)));
+    last_reach_ = {width, max(halvings * (std::numbers::ln2_v<float> / 2.45F) - 1, 0.5F) * width};
+  }
+  return last_reach_.second;
+}
+
+/// A maximum is a minimum seen in a mirror.
+template <bool kMirrored>
 void Pruner::pass_influence_down(const Expression& expression, uint32_t index) {
   const Term& term = expression[index];
-  // A maximum is a minimum seen in a mirror.
-  const bool mirrored = term.combine == Combine::max || term.combine == Combine::smooth_max;
-  const auto as_minimum = [&](Interval range) { return mirrored ? -range : range; };
+  const auto as_minimum = [](Interval range) { return kMirrored ? -range : range; };
   const Influence own = influences_[index];
   const Interval window = as_minimum(own.window);
   const float k = term.blend.width;
@@ -89,7 +105,7 @@ void Pruner::pass_influence_down(const Expression& expression, uint32_t index) {
   if (expression[fold].is_primitive()) std::swap(fold, other);
   const Interval a = as_minimum(ranges_[fold]);
   const Interval b = as_minimum(ranges_[other]);
-  const float ceiling = min(own.ceiling, window.high + kChainReach * k);
+  const float ceiling = min(own.ceiling, window.high + (k > 0 ? chain_reach(k) : 0));
   const auto hand_down = [&](uint32_t operand, float high) {
     const Term& next = expression[operand];
     const bool continues_chain =
@@ -97,6 +113,13 @@ void Pruner::pass_influence_down(const Expression& expression, uint32_t index) {
     influences_[operand] = {true, as_minimum({window.low, max(high, window.low)}),
                             continues_chain ? ceiling : kInfinity};
   };
+
+  // A cap leaves the sign alone, but without it a ray could step across a fold into the next copy.
+  if (term.caps_jumps && spans_fold_[term.index] != 0 &&
+      as_minimum(ranges_[index - 1]).low < as_minimum(ranges_[term.index]).high) {
+    hand_down(fold, window.high);
+    return hand_down(other, window.high);
+  }
 
   // An operand that stays k above the window, or k above the other operand, has no effect.
   const float a_limit = min(window.high, b.high) + k;
@@ -109,9 +132,25 @@ void Pruner::pass_influence_down(const Expression& expression, uint32_t index) {
   hand_down(other, b_limit);
 }
 
-Expression Pruner::prune(const Solid& solid, const Expression& expression, const Bounds& box) {
+void Pruner::find_folds(const Solid& solid, const Expression& expression) {
+  spans_fold_.resize(expression.size());
+  for (size_t i = 0; i < expression.size(); ++i) {
+    const Term& term = expression[i];
+    const bool spans =
+        term.is_primitive()
+            ? neighbourhood_in(solid, solid.primitives[term.index].space).radius == kInfinity
+            : spans_fold_[term.index] != 0 || spans_fold_[i - 1] != 0;
+    spans_fold_[i] = spans ? 1 : 0;
+  }
+}
+
+Expression Pruner::prune(const Solid& solid, const Expression& expression, const Bounds& box,
+                         float tolerance) {
   if (!may_hold_surface(solid, expression, box)) return {};
+  tolerance_ = tolerance;
+  last_reach_ = {};
   const auto size = static_cast<uint32_t>(expression.size());
+  if (!solid.warps.empty()) find_folds(solid, expression);
   influences_.assign(size, {});
   influences_.back() = {true, {0, 0}, kInfinity};
   size_t primitives = 0;
@@ -119,8 +158,11 @@ Expression Pruner::prune(const Solid& solid, const Expression& expression, const
     if (!influences_[i].matters) continue;
     if (expression[i].is_primitive()) {
       ++primitives;
+    } else if (expression[i].combine == Combine::max ||
+               expression[i].combine == Combine::smooth_max) {
+      pass_influence_down<true>(expression, i);
     } else {
-      pass_influence_down(expression, i);
+      pass_influence_down<false>(expression, i);
     }
   }
 
@@ -133,7 +175,7 @@ Expression Pruner::prune(const Solid& solid, const Expression& expression, const
     if (term.is_primitive()) {
       kept.push_back(term);
     } else if (influences_[term.index].matters && influences_[i - 1].matters) {
-      kept.push_back({term.combine, positions_[term.index], term.blend});
+      kept.push_back({term.combine, positions_[term.index], term.blend, term.caps_jumps});
     }
     positions_[i] = static_cast<uint32_t>(kept.size()) - 1;
   }

@@ -15,11 +15,12 @@ class Pruner {
   bool may_hold_surface(const Solid& solid, const Expression& expression, const Bounds& box);
 
   /// An expression with the same sign and surface within the box, or nothing if there is no
-  /// surface. Only long chains of blends make it inexact: the field at the surface then changes
-  /// by less than kChainError times the blend's width.
-  Expression prune(const Solid& solid, const Expression& expression, const Bounds& box);
+  /// surface. Only long chains of blends make it inexact: the field at the surface then changes by
+  /// less than `tolerance`, or by less than kChainError widths of the blend if that is more.
+  Expression prune(const Solid& solid, const Expression& expression, const Bounds& box,
+                   float tolerance = 0);
 
-  static constexpr float kChainError = 3e-4F;
+  static constexpr float kChainError = 6e-5F;
 
  private:
   /// How a term reaches the root's sign.
@@ -38,9 +39,14 @@ class Pruner {
 
   const Neighbourhood& neighbourhood_in(const Solid& solid, int32_t space);
   Interval range_of(const Solid& solid, const Primitive& primitive);
-  void pass_influence_down(const Expression& expression, uint32_t index);
+  template <bool kMirrored> void pass_influence_down(const Expression& expression, uint32_t index);
+  void find_folds(const Solid& solid, const Expression& expression);
+  float chain_reach(float width);
 
+  float tolerance_ = 0;
+  std::pair<float, float> last_reach_{};  ///< a blend's width, and its chain_reach
   std::vector<Interval> ranges_;
+  std::vector<uint8_t> spans_fold_;  ///< whether the box spans a fold under each term
   std::vector<Influence> influences_;
   std::vector<uint32_t> positions_;
   std::array<Neighbourhood, kMaxWarpDepth + 1> neighbourhoods_{};

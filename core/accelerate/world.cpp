@@ -88,14 +88,19 @@ double world_unit(const Geometry& geometry) {
   return unit_for(*median);
 }
 
-int cell_budget(const Film& film) {
+Detail detail_for(const Description& description, double spread) {
+  const Film& film = description.film;
   const int doublings =
       static_cast<int>(std::bit_width(static_cast<uint32_t>(film.width * film.height)));
-  return static_cast<int>(tune("T_BUDGET", 1) *
-                          (float)(1 << std::clamp(doublings / 2 * 2 - 8, 6, 14)));
+  const Box3& box = description.geometry->box;
+  const double finest =
+      box.isEmpty() ? 0 : spread * box.exteriorDistance(description.camera.position);
+  return {static_cast<int>(tune("T_BUDGET", 2) *
+                           (float)(1 << std::clamp(doublings / 2 * 2 - 8, 6, 14))),
+          finest > 0 ? std::exp2(std::ilogb(finest)) : 0};
 }
 
-World build_world(const Geometry& geometry, int budget) {
+World build_world(const Geometry& geometry, const Detail& detail) {
   World world;
   world.unit = world_unit(geometry);
   std::vector<const Model*> solids;
@@ -110,16 +115,18 @@ World build_world(const Geometry& geometry, int budget) {
   }
 
   // Each node earns cells: many in a small scene, and at least a few in the largest.
-  const float per_node = budget == 0
-                             ? 0
-                             : std::clamp(static_cast<float>(budget) / static_cast<float>(nodes),
-                                          tune("T_MIN", 1.5F), tune("T_MAX", 16));
+  const float per_node =
+      detail.cells == 0 ? 0
+                        : std::clamp(static_cast<float>(detail.cells) / static_cast<float>(nodes),
+                                     tune("T_MIN", 1.5F), tune("T_MAX", 64));
   world.objects.resize(solids.size());
   std::vector<Entry> entries(solids.size());
   tbb::parallel_for(size_t{0}, solids.size(), [&](size_t i) {
     Lowered lowered = lower(*solids[i], world.unit);
-    build_cells(lowered, per_node * static_cast<float>(std::max(solids[i]->nodes.size(),
-                                                                lowered.solid.primitives.size())));
+    build_cells(lowered,
+                per_node * static_cast<float>(
+                               std::max(solids[i]->nodes.size(), lowered.solid.primitives.size())),
+                static_cast<float>(detail.tolerance / world.unit));
     Object& object = world.objects[i];
     object = {place(*solids[i], lowered.center, world.unit),
               std::make_shared<const Solid>(std::move(lowered.solid))};

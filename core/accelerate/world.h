@@ -9,11 +9,19 @@ namespace raylane {
 /// The world's unit of length, chosen so that the objects are of ordinary size in it.
 double world_unit(const Geometry& geometry);
 
-/// How many cells are worth building for an image of this size. Few sizes give different
-/// answers, so most changes of size keep the acceleration.
-int cell_budget(const Film& film);
+/// All that the acceleration takes from the camera and the film. It is coarse, so that most
+/// changes of view or size keep the acceleration.
+struct Detail {
+  int cells = 0;         ///< how many are worth building; 0 turns pruning off
+  double tolerance = 0;  ///< by which pruning may move a surface, in the scene's units
 
-/// Runs in the current TBB arena. A budget of 0 turns pruning off.
-World build_world(const Geometry& geometry, int budget);
+  bool operator==(const Detail&) const = default;
+};
+
+/// `spread` is the hit tolerance per unit of ray length.
+Detail detail_for(const Description& description, double spread);
+
+/// Runs in the current TBB arena.
+World build_world(const Geometry& geometry, const Detail& detail);
 
 }  // namespace raylane

@@ -48,11 +48,12 @@ std::string Channels::lookup_for(const TexelView& view) {
   return name;
 }
 
-Symbol3 SymbolSampler::add(const Symbol3& sum, Symbol weight, Symbol u, Symbol v) const {
+Symbol3 SymbolSampler::add(const Symbol3& sum, Symbol weight, const Uv<Symbol>& uv) const {
   if (weight.is(0)) return sum;
-  return sum + listing_.add_vector(lookup_ + "({}, {}, {})",
-                                   {mul_add(u, material_.scale[0], material_.offset[0]),
-                                    mul_add(v, material_.scale[1], material_.offset[1]), weight});
+  return sum +
+         listing_.add_vector(lookup_ + "({}, {}, {})",
+                             {mul_add(uv.u, material_.scale[0], material_.offset[0]),
+                              mul_add(uv.v, material_.scale[1], material_.offset[1]), weight});
 }
 
 }  // namespace raylane

@@ -3,6 +3,7 @@
 
 #include "core/export/symbol.h"
 #include "core/scene/description.h"
+#include "simd/formulas/mappings.h"
 
 namespace raylane {
 
@@ -26,14 +27,14 @@ class Channels {
   std::string functions_;
 };
 
-/// What the mappings call a Sampler.
+/// Prints lookups in a material's texture.
 class SymbolSampler {
  public:
   SymbolSampler(Listing& listing, const Material& material, Channels& channels)
       : listing_(listing), material_(material), lookup_(channels.lookup_for(material.texture)) {}
 
-  Symbol3 operator()(Symbol u, Symbol v) const { return add({}, 1.0F, u, v); }
-  Symbol3 add(const Symbol3& sum, Symbol weight, Symbol u, Symbol v) const;
+  Symbol3 operator()(const Uv<Symbol>& uv) const { return add({}, 1.0F, uv); }
+  Symbol3 add(const Symbol3& sum, Symbol weight, const Uv<Symbol>& uv) const;
 
  private:
   Listing& listing_;

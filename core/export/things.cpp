@@ -175,13 +175,13 @@ class ThingPrinter {
       normal = (coat.rotation * placement.rotation)(normal);
     }
     const SymbolSampler texture(listing, material, channels_);
-    if (material.mapping == Mapping::polar) return polar_map(texture, p) * material.color;
-    if (material.mapping == Mapping::triplanar) {
-      const Symbol3 weights = triplanar_weights(normal, material.sharpness, material.normalize);
-      return triplanar_map(texture, p, weights) * material.color;
-    }
-    if (material.axes != Axes::xy) (material.axes == Axes::xz ? p.y : p.x) = p.z;
-    return planar_map(texture, p) * material.color;
+    if (material.mapping == Mapping::polar) return texture(polar_map(p)) * material.color;
+    if (material.mapping == Mapping::planar)
+      return texture(planar_map(p, planar_axis(material.axes))) * material.color;
+    const Symbol3 weights = triplanar_weights(normal, material.sharpness, material.normalize);
+    Symbol3 sum{};
+    for (int axis = 0; axis < 3; ++axis) sum = texture.add(sum, weights[axis], planar_map(p, axis));
+    return sum * material.color;
   }
 
   /// Where two operands have one colour nothing is mixed, so their distances go unprinted.

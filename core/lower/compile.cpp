@@ -8,17 +8,6 @@
 namespace raylane {
 namespace {
 
-bool only_shifted(const Affine& frame) {
-  const Matrix identity;
-  for (int axis = 0; axis < 3; ++axis) {
-    const Matrix& m = frame.linear;
-    if (m.x[axis] != identity.x[axis] || m.y[axis] != identity.y[axis] ||
-        m.z[axis] != identity.z[axis])
-      return false;
-  }
-  return true;
-}
-
 /// The registers that each term needs as a second operand (Sethi and Ullman). A primitive needs
 /// none, as it combines straight into the first.
 std::vector<uint8_t> register_needs(const Expression& expression) {
@@ -40,7 +29,7 @@ class Emitter {
   void primitive(uint32_t index, uint8_t slot, const Term& combined_by) {
     const Primitive& primitive = solid_.primitives[index];
     const uint8_t source = load(primitive.space);
-    const uint8_t action = primitive_action(primitive.shape.index(), only_shifted(primitive.frame));
+    const uint8_t action = primitive_action(primitive.shape.index(), primitive.only_shifted);
     code_.push_back({action, combined_by.combine, source, slot, index, combined_by.blend});
   }
 
@@ -130,7 +119,7 @@ int cost_of(const Solid& solid, const Expression& expression) {
     if (term.is_primitive()) {
       const Primitive& primitive = solid.primitives[term.index];
       cost += std::visit([](const auto& shape) { return shape.kCost; }, primitive.shape);
-      cost += (only_shifted(primitive.frame) ? 3 : 9) + (primitive.space == kObjectSpace ? 0 : 12);
+      cost += (primitive.only_shifted ? 3 : 9) + (primitive.space == kObjectSpace ? 0 : 12);
     } else {
       cost += term.blend.width > 0 ? 7 : 1;
     }

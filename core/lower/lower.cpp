@@ -67,8 +67,7 @@ class Lowering {
     if (const auto* leaf = std::get_if<Leaf>(&node.content)) {
       if (solid_.primitives.size() >= kMaxPrimitives) throw_too_many(node);
       context.enter(leaf->pose, leaf->scale);
-      return add_primitive(leaf->shape, is_finite(leaf->box) ? leaf->box.max().maxCoeff() : 0,
-                           context);
+      return add_primitive(leaf->shape, leaf->box.max().cwiseMax(-leaf->box.min()).norm(), context);
     }
     Visit visit{.node = &node,
                 .context = context,
@@ -135,7 +134,7 @@ class Lowering {
     Context context = visit.context;
     context.coat = solid_.primitives.back().coat;
     const uint32_t copies = last_term();
-    add_primitive(HalfSpace{{}, static_cast<float>(visit.plan->gap)}, 0, context);
+    add_primitive(HalfSpace{{}, static_cast<float>(visit.plan->gap)}, kEndless, context);
     Node unmoved = *visit.node;
     unmoved.pose = Pose::Identity();
     unmoved.scale = 1;
@@ -144,7 +143,7 @@ class Lowering {
       const uint32_t gap = last_term();
       context.frame.translation() -= box.center();
       context.gain /= grid.stretch;
-      add_primitive(Box{to_vec3f(box.sizes() / 2), 0}, 0, context);
+      add_primitive(Box{to_vec3f(box.sizes() / 2), 0}, kEndless, context);
       add_operator(false, 0, gap, context);
     }
     add_operator(true, 0, copies, context);
@@ -165,16 +164,23 @@ class Lowering {
         {minimum ? Combine::smooth_min : Combine::smooth_max, left, {width, 0.25F / width}});
   }
 
+  /// `size` is the radius of a ball around the shape's origin that holds it.
   void add_primitive(const Shape& shape, double size, const Context& context) {
+    const Vector3d center = context.frame.linear().transpose() * context.frame.translation() /
+                            -context.frame.linear().row(0).squaredNorm();
+    const double radius = context.space == kObjectSpace ? size * std::abs(context.gain) : kEndless;
+
     int32_t coat = context.coat;
     if (coat == kNoCoat)
       coat = default_coat_ == kNoCoat ? default_coat_ = add_coat(kDefaultMaterial, context)
                                       : default_coat_;
     terms_.push_back({Combine::replace, static_cast<uint32_t>(solid_.primitives.size())});
-    solid_.primitives.push_back(
-        {to_affine(context.frame), static_cast<float>(context.gain), shape, context.space, coat});
+    solid_.primitives.push_back({to_affine(context.frame), static_cast<float>(context.gain), shape,
+                                 context.space, coat, context.frame.linear().isIdentity(1e-12),
+                                 to_vec3f(center), static_cast<float>(radius)});
     const double magnitude =
-        (size + context.frame.translation().cwiseAbs().maxCoeff()) * std::abs(context.gain);
+        ((size < kEndless ? size : 0) + context.frame.translation().cwiseAbs().maxCoeff()) *
+        std::abs(context.gain);
     solid_.magnitude = std::max(solid_.magnitude, static_cast<float>(magnitude));
   }
 

@@ -8,17 +8,35 @@ constexpr double kWidestPixel = 1.0 / 1600;
 /// A few times the rounding of a float.
 constexpr double kNarrowestSpread = 5e-7;
 
+double pixel_angle(const Description& description) {
+  return 2 * std::tan(radians(description.camera.fov) / 2) / description.film.height;
+}
+
+std::vector<Light> lights_seen_from(const Vector3d& eye, std::vector<Light> lights,
+                                    const World& world) {
+  for (Light& light : lights) {
+    light.behind_planes = std::ranges::any_of(world.planes, [&](const Plane& plane) {
+      const Vector3d normal = to_eigen(plane.normal);
+      return (normal.dot(eye) + plane.offset) * normal.dot(to_eigen(light.toward)) <= 0;
+    });
+  }
+  return lights;
+}
+
 }  // namespace
+
+double spread_of(const Description& description) {
+  return std::max(description.method.precision * std::min(pixel_angle(description), kWidestPixel),
+                  kNarrowestSpread);
+}
 
 Frame make_frame(const Description& description, const World& world) {
   const auto& [film, method, palette, geometry, camera, lighting] = description;
-  const double pixel = 2 * std::tan(radians(camera.fov) / 2) / film.height;
-  const double spread =
-      std::max(method.precision * std::min(pixel, kWidestPixel), kNarrowestSpread);
+  const double pixel = pixel_angle(description);
   return {
       .view = {.world = &world,
                .eye = to_vec3d(camera.position / world.unit),
-               .spread = static_cast<float>(spread)},
+               .spread = static_cast<float>(spread_of(description))},
       .camera = {to_vec3f(camera.forward), to_vec3f(camera.right * pixel),
                  to_vec3f(camera.up * -pixel), static_cast<float>(film.width) / 2,
                  static_cast<float>(film.height) / 2},
@@ -29,7 +47,7 @@ Frame make_frame(const Description& description, const World& world) {
       .environment = lighting.environment,
       .background = lighting.background,
       .materials = palette->materials,
-      .lights = lighting.lights,
+      .lights = lights_seen_from(camera.position / world.unit, lighting.lights, world),
   };
 }
 

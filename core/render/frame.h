@@ -4,6 +4,9 @@
 
 namespace raylane {
 
+/// The hit tolerance per unit of ray length.
+double spread_of(const Description& description);
+
 /// The kernels' view of a scene. It points into both arguments.
 Frame make_frame(const Description& description, const World& world);
 

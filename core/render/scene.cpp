@@ -5,6 +5,7 @@
 #include "core/document/pointer.h"
 #include "core/document/words.h"
 #include "core/image/files.h"
+#include "core/render/frame.h"
 #include "core/render/state.h"
 #include "core/render/threads.h"
 
@@ -54,21 +55,25 @@ Value changed(Value document, const Record& changes) {
 
 }  // namespace
 
-std::shared_ptr<const World> WorldCache::get(const Geometry& geometry, int budget) {
+std::shared_ptr<const World> WorldCache::get(const Geometry& geometry, const Detail& detail) {
+  constexpr size_t kKept = 4;
   const std::scoped_lock lock(mutex_);
-  std::shared_ptr<const World>& world = worlds_[budget];
+  for (const auto& [its_detail, world] : worlds_) {
+    if (its_detail == detail) return world;
+  }
+  if (worlds_.size() == kKept) worlds_.pop_front();
   // While it holds the lock, this thread must not pick up another render that wants it.
-  if (!world)
-    tbb::this_task_arena::isolate(
-        [&] { world = std::make_shared<const World>(build_world(geometry, budget)); });
-  return world;
+  const auto world = tbb::this_task_arena::isolate(
+      [&] { return std::make_shared<const World>(build_world(geometry, detail)); });
+  return worlds_.emplace_back(detail, world).second;
 }
 
 std::shared_ptr<const World> Scene::State::world(bool prune, bool rebuild) const {
   try {
     WorldCache fresh;
     return (rebuild ? fresh : *worlds)
-        .get(*description.geometry, prune ? cell_budget(description.film) : 0);
+        .get(*description.geometry,
+             prune ? detail_for(description, spread_of(description)) : Detail{});
   } catch (const Fault& fault) {
     throw located(fault, Record{{"objects", description.geometry->source}}, name);
   }

@@ -1,23 +1,23 @@
 // What a Scene holds.
 #pragma once
 
-#include <map>
+#include <deque>
 #include <mutex>
 
-#include "core/scene/description.h"
+#include "core/accelerate/world.h"
 #include "raylane/scene.hpp"
 
 namespace raylane {
 
-/// The worlds built from one geometry, by cell budget. Scenes that share the geometry share this.
+/// The worlds built from one geometry, by their detail. Scenes that share the geometry share this.
 class WorldCache {
  public:
   /// Builds the world in the current TBB arena, unless it has been built.
-  std::shared_ptr<const World> get(const Geometry& geometry, int budget);
+  std::shared_ptr<const World> get(const Geometry& geometry, const Detail& detail);
 
  private:
   std::mutex mutex_;
-  std::map<int, std::shared_ptr<const World>> worlds_;
+  std::deque<std::pair<Detail, std::shared_ptr<const World>>> worlds_;  ///< the latest few
 };
 
 struct Scene::State {

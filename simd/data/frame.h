@@ -22,6 +22,9 @@ struct TexelView {
 enum class Mapping : uint8_t { planar, triplanar, polar };
 enum class Axes : uint8_t { xy, xz, zy };
 
+/// The axis that a planar map on these two looks along.
+constexpr int planar_axis(Axes axes) { return 2 - static_cast<int>(axes); }
+
 struct Material {
   Vec3f color{0.8F, 0.8F, 0.8F};
   TexelView texture;  ///< with no texels, the colour is plain
@@ -34,14 +37,17 @@ struct Material {
 };
 
 struct Light {
-  Vec3f toward;  ///< unit vector from a surface to the light
-  Vec3f color;
+  Vec3f toward{};  ///< unit vector from a surface to the light
+  Vec3f color{};
+  /// All that the camera sees is on its side of every plane. If the light is too, no plane casts a
+  /// shadow.
+  bool behind_planes = true;
 };
 
 enum class Integrator : uint8_t { direct, albedo, depth, facing, normal, steps, absolute_normal };
 
 /// Packets that one instruction runs over before the next begins.
-constexpr int kMaxPacketsInFlight = 16;
+constexpr int kMaxPacketsInFlight = 64;
 
 /// A world as seen from `eye`. Rays and hit points are relative to the eye.
 struct View {
@@ -59,7 +65,7 @@ struct Frame {
   float range = 1;  ///< the depth, or number of steps, that shows as white
   Vec3f environment{}, background{};
   std::span<const Material> materials;
-  std::span<const Light> lights;
+  std::vector<Light> lights;
 };
 
 constexpr int kTileWidth = 32;

@@ -32,6 +32,9 @@ struct Primitive {
   Shape shape;
   int32_t space;
   int32_t coat;
+  bool only_shifted;  ///< the frame's matrix is the identity
+  Vec3f center;
+  float radius;  ///< of a ball in object space that holds it; infinite if none is known
 };
 
 /// A material, and the frame in which its texture lies.

@@ -48,7 +48,7 @@ HWY_INLINE Float exponential2(Float x) {
   const Float whole = round(x);
   const Float series = polynomial((x - whole) * std::numbers::ln2_v<float>, 1.0F, 1.0F, 1.0F / 2,
                                   1.0F / 6, 1.0F / 24, 1.0F / 120, 1.0F / 720);
-  return series * from_bits(hn::ShiftLeft<23>((truncate(whole) + 127).raw));
+  return series * from_bits(hn::ShiftLeft<23>((to_int(whole) + 127).raw));
 }
 
 /// base^exponent for base ≥ 0 and exponent > 0. Small whole exponents only multiply.

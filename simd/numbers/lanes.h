@@ -49,7 +49,12 @@ HWY_INLINE Mask first_lanes(int count) { return {hn::FirstN(FloatTag{}, count)};
 HWY_INLINE bool any(Mask a) { return !hn::AllFalse(FloatTag{}, a.raw); }
 HWY_INLINE bool all(Mask a) { return hn::AllTrue(FloatTag{}, a.raw); }
 HWY_INLINE int count_true(Mask a) { return static_cast<int>(hn::CountTrue(FloatTag{}, a.raw)); }
-HWY_INLINE int first_true(Mask a) { return static_cast<int>(hn::FindFirstTrue(FloatTag{}, a.raw)); }
+/// Bit i is lane i.
+HWY_INLINE uint16_t to_bits(Mask a) {
+  std::array<uint8_t, 8> bytes{};
+  hn::StoreMaskBits(FloatTag{}, a.raw, bytes.data());
+  return static_cast<uint16_t>(bytes[0] | bytes[1] << 8);
+}
 
 HWY_INLINE Float operator+(Float a, Float b) { return hn::Add(a.raw, b.raw); }
 HWY_INLINE Float operator-(Float a, Float b) { return hn::Sub(a.raw, b.raw); }
@@ -98,10 +103,12 @@ HWY_INLINE Int select(Mask mask, Int yes, Int no) {
   return hn::IfThenElse(hn::RebindMask(IntTag{}, mask.raw), yes.raw, no.raw);
 }
 
-HWY_INLINE Int truncate(Float a) { return hn::ConvertTo(IntTag{}, a.raw); }
 HWY_INLINE Float to_float(Int a) { return hn::ConvertTo(FloatTag{}, a.raw); }
 HWY_INLINE Int to_bits(Float a) { return hn::BitCast(IntTag{}, a.raw); }
 HWY_INLINE Float from_bits(Int a) { return hn::BitCast(FloatTag{}, a.raw); }
+
+/// For whole numbers below 2^22 in size: adding 1.5·2^23 leaves them in the low bits of a float.
+HWY_INLINE Int to_int(Float whole) { return to_bits(whole + 0x1.8p23F) + -0x4b400000; }
 
 HWY_INLINE Float load(const float* from) { return hn::LoadU(FloatTag{}, from); }
 HWY_INLINE void store(Float a, float* to) { hn::StoreU(a.raw, FloatTag{}, to); }

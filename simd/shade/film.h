@@ -4,6 +4,8 @@
 // compact patch of the picture on every target, and so is any range of packets.
 #pragma once
 
+#include <hwy/cache_control.h>
+
 #include <bit>
 
 #include "simd/trace/rays.h"
@@ -46,6 +48,15 @@ HWY_INLINE SubPixel sample_position(int index, int count) {
   for (int rest = index; rest != 0; rest /= 2, digit /= 2)
     mirrored_bits += static_cast<float>(rest % 2) * digit;
   return {(static_cast<float>(index) + 0.5F) / static_cast<float>(count), mirrored_bits};
+}
+
+/// Asks for a tile's memory early, so that it has arrived when the pixels are ready.
+HWY_INLINE void prefetch_rows(const TileOutput& output, int first_row, int end_row) {
+  constexpr int kFloatsPerLine = 16;
+  for (int y = first_row; y < end_row; ++y) {
+    for (int x = 0; x < 3 * kTileWidth; x += kFloatsPerLine)
+      hwy::Prefetch(output.pixels + y * output.row_stride + x);
+  }
 }
 
 /// Writes Float or Float3 values to rows of pixels.

@@ -14,16 +14,18 @@ HWY_INLINE Float3 heat(Float value) {
   return {min(thirds, 1.0F), clamp(thirds - 1.0F, 0.0F, 1.0F), clamp(thirds - 2.0F, 0.0F, 1.0F)};
 }
 
-HWY_INLINE Float3 unlit_color(const Frame& frame, const RayPacket& ray, const HitPacket& hit,
-                              const SurfacePacket& surface) {
-  const Mask missed = equal(hit.thing, kNothing);
+template <class Rays>
+HWY_INLINE Float3 unlit_color(const Frame& frame, const Rays& rays, const Hits& hits,
+                              const Surfaces& surfaces, int packet) {
+  const Mask missed = equal(hits.thing[packet], kNothing);
+  const Float3& normal = surfaces.normal[packet];
   switch (frame.integrator) {
     case Integrator::depth:
-      return grey(select(missed, Float(1.0F), min(ray.reach / frame.range, 1.0F)));
-    case Integrator::facing: return grey(abs(dot(surface.normal, ray.direction)));
-    case Integrator::normal: return surface.normal;
-    case Integrator::absolute_normal: return abs(surface.normal);
-    default: return select(missed, broadcast(frame.background), surface.albedo);
+      return grey(select(missed, Float(1.0F), min(rays.reach[packet] / frame.range, 1.0F)));
+    case Integrator::facing: return grey(abs(dot(normal, rays.direction[packet])));
+    case Integrator::normal: return normal;
+    case Integrator::absolute_normal: return abs(normal);
+    default: return select(missed, broadcast(frame.background), surfaces.albedo[packet]);
   }
 }
 

@@ -19,6 +19,9 @@ inline Float3 warp_point(const Warp* warps, int32_t space, const Float3& p) {
 /// One coat on one object, prepared for points relative to the eye.
 class Brush {
  public:
+  /// The most packets that one call of colors() takes.
+  static constexpr int kBatch = 16;
+
   HWY_INLINE Brush(const Frame& frame, const Placement& placement, const Coat& coat,
                    const Warp* warps)
       : material_(frame.materials[coat.material]), sampler_(material_), warps_(warps) {
@@ -33,7 +36,7 @@ class Brush {
       to_texture_ = space_ == kObjectSpace ? coat.frame * to_object_ : coat.frame;
       rotation_ = coat.rotation * placement.rotation;
     }
-    if (material_.mapping == Mapping::planar) project(material_.axes);
+    along_ = planar_axis(material_.axes);
   }
 
   /// On a plane that faces along an axis, a tri-planar map is a single planar one.
@@ -41,62 +44,121 @@ class Brush {
     if (is_plain() || material_.mapping != Mapping::triplanar) return;
     const Vec3f facing = abs(rotation_(plane_normal));
     if (facing.x + facing.y + facing.z == largest(facing)) {
-      project(facing.x > 0 ? Axes::zy : facing.y > 0 ? Axes::xz : Axes::xy);
+      material_.mapping = Mapping::planar;
+      along_ = facing.x > 0 ? 0 : facing.y > 0 ? 1 : 2;
     }
   }
 
   HWY_INLINE bool is_plain() const { return material_.texture.texels == nullptr; }
+  HWY_INLINE Float3 tint() const { return broadcast(material_.color); }
 
-  HWY_INLINE Float3 albedo(const SurfacePacket& surface, Mask lanes) const {
-    if (is_plain()) return broadcast(material_.color);
-    return texture_color(surface, lanes) * material_.color;
+  /// The colours of the patch's packets from `first` on, as many as `colors` holds.
+  void colors(const Surfaces& surfaces, const Patch& patch, int first,
+              std::span<Float3> colors) const {
+    const int count = static_cast<int>(colors.size());
+    const uint16_t* packets = &patch.packets[first];
+    if (is_plain()) {
+      for (Float3& color : colors) color = tint();
+      return;
+    }
+    const Affine to_texture = to_texture_;
+    std::array<Float3, kBatch> points;
+    if (space_ == kObjectSpace) {
+      for (int i = 0; i < count; ++i) points[i] = to_texture(surfaces.position[packets[i]]);
+    } else {
+      for (int i = 0; i < count; ++i)
+        points[i] =
+            to_texture(warp_point(warps_, space_, to_object_(surfaces.position[packets[i]])));
+    }
+    if (material_.mapping != Mapping::triplanar) return single_map(points.data(), colors);
+
+    const Matrix rotation = rotation_;
+    std::array<Float3, kBatch> weights;
+    for (int i = 0; i < count; ++i) {
+      weights[i] = select(patch.lanes[first + i],
+                          triplanar_weights(rotation(surfaces.normal[packets[i]]),
+                                            material_.sharpness, material_.normalize),
+                          broadcast({}));
+      colors[i] = broadcast({});
+    }
+    add_projection<0>(points.data(), weights.data(), colors);
+    add_projection<1>(points.data(), weights.data(), colors);
+    add_projection<2>(points.data(), weights.data(), colors);
+    for (Float3& color : colors) color = color * material_.color;
   }
 
  private:
-  /// Reorders the axes so that the planar map's pair comes first.
-  HWY_INLINE void project(Axes axes) {
-    material_.mapping = Mapping::planar;
-    if (axes == Axes::xy) return;
-    (axes == Axes::xz ? to_texture_.linear.y : to_texture_.linear.x) = to_texture_.linear.z;
-    (axes == Axes::xz ? to_texture_.shift.y : to_texture_.shift.x) = to_texture_.shift.z;
+  HWY_INLINE void single_map(const Float3* points, std::span<Float3> colors) const {
+    const Sampler sampler = sampler_;
+    const Vec3f color = material_.color;
+    const int along = along_;
+    std::array<Tap, kBatch> taps;
+    if (material_.mapping == Mapping::polar) {
+      for (size_t i = 0; i < colors.size(); ++i) taps[i] = sampler.locate(polar_map(points[i]));
+    } else {
+      for (size_t i = 0; i < colors.size(); ++i)
+        taps[i] = sampler.locate(planar_map(points[i], along));
+    }
+    for (size_t i = 0; i < colors.size(); ++i) colors[i] = sampler.fetch(taps[i]) * color;
   }
 
-  HWY_INLINE Float3 texture_color(const SurfacePacket& surface, Mask lanes) const {
-    const Float3 p = space_ == kObjectSpace
-                         ? surface.position
-                         : warp_point(warps_, space_, to_object_(surface.position));
-    if (material_.mapping == Mapping::planar) return planar_map(sampler_, to_texture_(p));
-    if (material_.mapping == Mapping::polar) return polar_map(sampler_, to_texture_(p));
-    const Float3 weights =
-        triplanar_weights(rotation_(surface.normal), material_.sharpness, material_.normalize);
-    return triplanar_map(sampler_, to_texture_(p), select(lanes, weights, broadcast({})));
+  /// Skips packets with no weight: on a flat face, two projections of three.
+  template <int kAlong>
+  HWY_INLINE void add_projection(const Float3* points, const Float3* weights,
+                                 std::span<Float3> colors) const {
+    const Sampler sampler = sampler_;
+    std::array<Tap, kBatch> taps;
+    std::array<size_t, kBatch> weighted;
+    int count = 0;
+    for (size_t i = 0; i < colors.size(); ++i) {
+      if (!any(weights[i][kAlong] > 0.0F)) continue;
+      taps[count] = sampler.locate(planar_map(points[i], kAlong));
+      weighted[count++] = i;
+    }
+    for (int tap = 0; tap < count; ++tap) {
+      const size_t i = weighted[tap];
+      colors[i] = mul_add(sampler.fetch(taps[tap]), weights[i][kAlong], colors[i]);
+    }
   }
 
   Material material_;
   Sampler sampler_;
   const Warp* warps_;
   int32_t space_ = kObjectSpace;
+  int along_ = 2;  ///< the axis of a planar map
   Affine to_object_, to_texture_;
   Matrix rotation_;
 };
 
+HWY_INLINE void fill(const Float3& color, const Patch& patch, Surfaces& surfaces) {
+  for (int i = 0, count = patch.count; i < count; ++i)
+    assign(surfaces.albedo[patch.packets[i]], patch.lanes[i], color);
+}
+
 inline void apply(const Brush& brush, const Patch& patch, Surfaces& surfaces) {
-  for (int i = 0; i < patch.count; ++i) {
-    SurfacePacket& surface = surfaces[patch.packets[i]];
-    surface.albedo = select(patch.lanes[i], brush.albedo(surface, patch.lanes[i]), surface.albedo);
+  if (brush.is_plain()) return fill(brush.tint(), patch, surfaces);
+  std::array<Float3, Brush::kBatch> colors;
+  for (int first = 0; first < patch.count; first += Brush::kBatch) {
+    const int count = std::min(patch.count - first, Brush::kBatch);
+    brush.colors(surfaces, patch, first, std::span(colors).first(count));
+    for (int i = 0; i < count; ++i)
+      assign(surfaces.albedo[patch.packets[first + i]], patch.lanes[first + i], colors[i]);
   }
 }
 
 /// Where a cell holds several coats, each primitive's share of the colour is the derivative of the
 /// field by that primitive's distance. So dual numbers mix the colours, carried as their slope.
-inline void mix_coats(const Frame& frame, const Object& object, const Patch& patch,
-                      Surfaces& surfaces, Registers<Float>& plain, Registers<Dual>& colored) {
+inline void mix_coats(const Frame& frame, const Patch& patch, Surfaces& surfaces,
+                      Registers<Float>& plain, Registers<Dual>& colored) {
+  const Object& object = *patch.object;
   const Solid& solid = *object.solid;
   const Affine to_object = to_object_space(object.placement, frame.view.eye);
-  for (int first = 0; first < patch.count; first += kMaxPacketsInFlight) {
-    const int count = std::min(patch.count - first, kMaxPacketsInFlight);
+  std::array<Float3, kDualPackets> colors;
+  for (int first = 0; first < patch.count; first += kDualPackets) {
+    const int count = std::min(patch.count - first, kDualPackets);
     for (int i = 0; i < count; ++i)
-      plain.points[0][i] = to_object(surfaces[patch.packets[first + i]].position);
+      plain.points[0][i] = to_object(surfaces.position[patch.packets[first + i]]);
+    int32_t last_coat = kMixedCoats;
     for (const Instruction& instruction : program_of(solid, solid.cells[patch.cell])) {
       if (instruction.action == kMergeAction) {
         run(solid, {&instruction, 1}, colored, count);
@@ -106,40 +168,39 @@ inline void mix_coats(const Frame& frame, const Object& object, const Patch& pat
       alone.combine = Combine::replace;
       run(solid, {&alone, 1}, plain, count);
       if (instruction.action == kWarpAction) continue;
-      const Coat& coat = solid.coats[solid.primitives[instruction.operand].coat];
-      const Brush brush(frame, object.placement, coat, solid.warps.data());
+      const int32_t coat = solid.primitives[instruction.operand].coat;
+      if (std::exchange(last_coat, coat) != coat) {
+        Brush(frame, object.placement, solid.coats[coat], solid.warps.data())
+            .colors(surfaces, patch, first, std::span(colors).first(count));
+      }
       for (int i = 0; i < count; ++i) {
-        const Dual operand{
-            plain.distances[instruction.slot][i],
-            brush.albedo(surfaces[patch.packets[first + i]], patch.lanes[first + i])};
         Dual& mixed = colored.distances[instruction.slot][i];
-        mixed = combine(instruction.combine, mixed, operand, instruction.blend);
+        mixed = combine(instruction.combine, mixed,
+                        Dual{plain.distances[instruction.slot][i], colors[i]}, instruction.blend);
       }
     }
     for (int i = 0; i < count; ++i) {
-      Float3& albedo = surfaces[patch.packets[first + i]].albedo;
-      albedo = select(patch.lanes[first + i], max(colored.distances[0][i].slope, 0.0F), albedo);
+      assign(surfaces.albedo[patch.packets[first + i]], patch.lanes[first + i],
+             max(colored.distances[0][i].slope, 0.0F));
     }
   }
 }
 
 inline void paint(const Frame& frame, const Patch& patch, Surfaces& surfaces,
                   Registers<Float>& plain, Registers<Dual>& colored) {
-  if (const Object* object = object_of(*frame.view.world, patch)) {
-    const Solid& solid = *object->solid;
+  if (patch.object != nullptr) {
+    const Solid& solid = *patch.object->solid;
     const int32_t coat = solid.cells[patch.cell].coat;
-    if (coat == kMixedCoats) return mix_coats(frame, *object, patch, surfaces, plain, colored);
-    apply(Brush(frame, object->placement, solid.coats[coat], solid.warps.data()), patch, surfaces);
+    if (coat == kMixedCoats) return mix_coats(frame, patch, surfaces, plain, colored);
+    apply(Brush(frame, patch.object->placement, solid.coats[coat], solid.warps.data()), patch,
+          surfaces);
   } else if (patch.thing != kNothing) {
     const Plane& plane = frame.view.world->planes[patch.thing];
     Brush brush(frame, plane.placement, plane.coat, nullptr);
     brush.flatten(convert<float>(plane.normal));
     apply(brush, patch, surfaces);
   } else {
-    for (int i = 0; i < patch.count; ++i) {
-      Float3& albedo = surfaces[patch.packets[i]].albedo;
-      albedo = select(patch.lanes[i], broadcast({}), albedo);
-    }
+    fill(broadcast({}), patch, surfaces);
   }
 }
 

@@ -1,146 +1,114 @@
-// Turns hits into points and normals, a patch at a time: all lanes that hit one plane or one cell.
+// Turns hits into points and normals, a patch at a time.
 #pragma once
 
+#include "simd/shade/patches.h"
 #include "simd/trace/interpreter.h"
 #include "simd/trace/planes.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace raylane::HWY_NAMESPACE {
 
-struct SurfacePacket {
-  Float3 position;
-  Float3 normal;    ///< a unit vector on the side that the ray came from; 0 on a miss
-  Float tolerance;  ///< how far the true surface may lie from the position
-  Float3 albedo;
+struct Surfaces {
+  PerPacket<Float3> position;
+  PerPacket<Float3> normal;    ///< a unit vector on the side that the ray came from; 0 on a miss
+  PerPacket<Float> tolerance;  ///< how near the surface a point may be and count as on it
+  PerPacket<Float3> albedo;
 };
 
-using Surfaces = PerPacket<SurfacePacket>;
+/// Sets some lanes of `to`. Mostly that is all of them, which spares reading it.
+template <class T> HWY_INLINE void assign(T& to, Mask lanes, const T& value) {
+  to = all(lanes) ? value : select(lanes, value, to);
+}
 
-struct Patch {
-  int32_t thing, cell;
-  int count;
-  PerPacket<uint16_t> packets;
-  PerPacket<Mask> lanes;  ///< of each of those packets
-};
-
-/// Sorts the lanes of a stream into patches.
-class Patches {
- public:
-  HWY_INLINE Patches(const Stream& stream, PacketList packets)
-      : stream_(stream), packets_(packets) {
-    for (const int packet : packets) left_[packet] = first_lanes(kLanes);
-  }
-
-  HWY_INLINE bool next(Patch& patch) {
-    while (!packets_.empty() && !any(left_[packets_[0]])) packets_ = packets_.subspan(1);
-    if (packets_.empty()) return false;
-    const int lane = first_true(left_[packets_[0]]);
-    patch.thing = to_array(stream_.hits[packets_[0]].thing)[lane];
-    patch.cell = to_array(stream_.hits[packets_[0]].cell)[lane];
-    const HitPacket wanted{patch.thing, patch.cell};
-    int count = 0;
-    for (const uint16_t packet : packets_) {
-      const HitPacket& hit = stream_.hits[packet];
-      const Mask lanes = equal(hit.thing, wanted.thing) & equal(hit.cell, wanted.cell);
-      left_[packet] = but_not(left_[packet], lanes);
-      patch.packets[count] = packet;
-      patch.lanes[count] = lanes;
-      count += any(lanes) ? 1 : 0;
-    }
-    patch.count = count;
-    return true;
-  }
-
- private:
-  const Stream& stream_;
-  PacketList packets_;
-  PerPacket<Mask> left_;
-};
-
-HWY_INLINE void set_surface(SurfacePacket& surface, Mask lanes, const Float3& position,
+HWY_INLINE void set_surface(Surfaces& surfaces, int packet, Mask lanes, const Float3& position,
                             const Float3& normal, Float tolerance) {
-  surface.position = select(lanes, position, surface.position);
-  surface.normal = select(lanes, normal, surface.normal);
-  surface.tolerance = select(lanes, tolerance, surface.tolerance);
+  assign(surfaces.position[packet], lanes, position);
+  assign(surfaces.normal[packet], lanes, normal);
+  assign(surfaces.tolerance[packet], lanes, tolerance);
 }
 
 HWY_INLINE Float3 toward_ray(const Float3& normal, Float normal_dot_direction) {
   return normal * select(normal_dot_direction > 0.0F, Float(-1.0F), Float(1.0F));
 }
 
-inline void find_plane_surface(const View& view, const Patch& patch, const Stream& stream,
-                               Surfaces& surfaces) {
-  const Float3 normal = broadcast(convert<float>(view.world->planes[patch.thing].normal));
+template <class Rays>
+void find_plane_surface(const View& view, const Patch& patch, const Rays rays, Surfaces& surfaces) {
+  const HalfSpace plane = seen_from(view.world->planes[patch.thing], view.eye);
   const float spread = view.spread;
-  for (int i = 0; i < patch.count; ++i) {
-    const RayPacket& ray = stream.rays[patch.packets[i]];
-    set_surface(
-        surfaces[patch.packets[i]], patch.lanes[i], mul_add(ray.direction, ray.reach, ray.origin),
-        toward_ray(normal, dot(normal, ray.direction)), mul_add(ray.reach, spread, ray.tolerance));
+  for (int i = 0, count = patch.count; i < count; ++i) {
+    const int packet = patch.packets[i];
+    set_surface(surfaces, packet, patch.lanes[i], rays.end(packet),
+                toward_ray(broadcast(plane.normal), -plane(rays.origin[packet])),
+                mul_add(rays.reach[packet], spread, rays.tolerance[packet]));
   }
+}
+
+/// Scales a field so that its slope is a unit vector, and turns that into world space. Where the
+/// field is shallow, as inside a blend, a tolerance of it is a longer way, so that is scaled too.
+HWY_INLINE Dual straighten(const Dual& field, const Matrix& to_world, const Float3& direction,
+                           Float& tolerance) {
+  const Float steepness = length(field.slope);
+  const Float inverse = 1.0F / max(steepness, 1e-12F);
+  tolerance = tolerance * min(inverse, 16.0F);
+  return {field.value * inverse,
+          select(steepness > 1e-12F, to_world(field.slope) * inverse, -direction)};
 }
 
 /// The march ends within a tolerance of the surface. One Newton step along the ray, from the
 /// gradient that the normal needs anyway, removes nearly all of that error.
-HWY_INLINE void land_on_solid(const Dual& field, const Matrix& to_world, Float tolerance,
-                              Mask lanes, RayPacket& ray, SurfacePacket& surface) {
-  const Float steepness = length(field.slope);
-  const Float inverse = 1.0F / max(steepness, 1e-12F);
-  const Float3 normal = select(steepness > 1e-12F, to_world(field.slope) * inverse, -ray.direction);
-  const Float approach = dot(normal, ray.direction);
-  const Float height = min(max(field.value * inverse, -tolerance), tolerance);
+template <class Rays>
+HWY_INLINE void land(const Rays& rays, int packet, Mask lanes, const Dual& field, Float tolerance,
+                     Surfaces& surfaces) {
+  const Float3 direction = rays.direction[packet];
+  const Float3 normal = field.slope;
+  const Float approach = dot(normal, direction);
+  const Float height = min(max(field.value, -tolerance), tolerance);
   // A ray that only grazes the surface would be sent far along it.
   const Float advance = -height * approach / max(approach * approach, 0.01F);
-  const Float t = max(ray.reach + advance, 0.0F);
-  const Float3 on_ray = mul_add(ray.direction, t, ray.origin);
-  const Float3 position = mul_add(normal, -mul_add(advance, approach, height), on_ray);
+  const Float t = max(rays.reach[packet] + advance, 0.0F);
+  const Float3 position = mul_add(normal, -mul_add(advance, approach, height),
+                                  mul_add(direction, t, rays.origin[packet]));
   // A ray that stops just past a silhouette is already leaving the surface, but is still outside.
   const Mask skims = (abs(approach) < 0.1F) & (height > tolerance * 0.01F);
-  set_surface(surface, lanes, position, toward_ray(normal, select(skims, Float(-1.0F), approach)),
-              tolerance);
-  ray.reach = select(lanes, t, ray.reach);
+  set_surface(surfaces, packet, lanes, position,
+              toward_ray(normal, select(skims, Float(-1.0F), approach)), tolerance);
+  assign(rays.reach[packet], lanes, t);
 }
 
-inline void find_solid_surface(const View& view, const Object& object, const Patch& patch,
-                               Stream& stream, Surfaces& surfaces, Registers<Dual>& registers) {
-  const Solid& solid = *object.solid;
-  const Affine to_object = to_object_space(object.placement, view.eye);
+template <class Rays>
+void find_solid_surface(const View& view, const Patch& patch, const Rays rays, Surfaces& surfaces,
+                        Registers<Dual>& registers) {
+  const Solid& solid = *patch.object->solid;
+  const Affine to_object = to_object_space(patch.object->placement, view.eye);
   const Matrix to_world = transposed(to_object.linear);
   const float noise = rounding_noise(solid, to_object);
-  for (int first = 0; first < patch.count; first += kMaxPacketsInFlight) {
-    const int count = std::min(patch.count - first, kMaxPacketsInFlight);
-    for (int i = 0; i < count; ++i) {
-      const RayPacket& ray = stream.rays[patch.packets[first + i]];
-      registers.points[0][i] = variable(to_object(mul_add(ray.direction, ray.reach, ray.origin)));
-    }
+  const float spread = view.spread;
+  for (int first = 0; first < patch.count; first += kDualPackets) {
+    const int count = std::min(patch.count - first, kDualPackets);
+    for (int i = 0; i < count; ++i)
+      registers.points[0][i] = variable(to_object(rays.end(patch.packets[first + i])));
     run(solid, program_of(solid, solid.cells[patch.cell]), registers, count);
+    Dual* fields = registers.distances[0].data();
+    std::array<Float, kDualPackets> tolerances;
     for (int i = 0; i < count; ++i) {
       const int packet = patch.packets[first + i];
-      RayPacket& ray = stream.rays[packet];
-      const Float tolerance = mul_add(ray.reach, view.spread, ray.tolerance + noise);
-      land_on_solid(registers.distances[0][i], to_world, tolerance, patch.lanes[first + i], ray,
-                    surfaces[packet]);
+      tolerances[i] = mul_add(rays.reach[packet], spread, rays.tolerance[packet] + noise);
+      fields[i] = straighten(fields[i], to_world, rays.direction[packet], tolerances[i]);
     }
+    for (int i = 0; i < count; ++i)
+      land(rays, patch.packets[first + i], patch.lanes[first + i], fields[i], tolerances[i],
+           surfaces);
   }
 }
 
-/// The object that a patch lies on; null for a plane or a miss.
-HWY_INLINE const Object* object_of(const World& world, const Patch& patch) {
-  const size_t index = patch.thing - world.planes.size();
-  return index < world.objects.size() ? &world.objects[index] : nullptr;
-}
-
-inline void find_surface(const View& view, const Patch& patch, Stream& stream, Surfaces& surfaces,
-                         Registers<Dual>& registers) {
-  if (const Object* object = object_of(*view.world, patch)) {
-    find_solid_surface(view, *object, patch, stream, surfaces, registers);
-  } else if (patch.thing != kNothing) {
-    find_plane_surface(view, patch, stream, surfaces);
-  } else {
-    const Float3 zero = broadcast({});
-    for (int i = 0; i < patch.count; ++i)
-      set_surface(surfaces[patch.packets[i]], patch.lanes[i], zero, zero, 0.0F);
-  }
+template <class Rays>
+void find_surface(const View& view, const Patch& patch, const Rays& rays, Surfaces& surfaces,
+                  Registers<Dual>& registers) {
+  if (patch.object != nullptr) return find_solid_surface(view, patch, rays, surfaces, registers);
+  if (patch.thing != kNothing) return find_plane_surface(view, patch, rays, surfaces);
+  const Float3 zero = broadcast({});
+  for (int i = 0; i < patch.count; ++i)
+    set_surface(surfaces, patch.packets[i], patch.lanes[i], zero, zero, 0.0F);
 }
 
 }  // namespace raylane::HWY_NAMESPACE

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "simd/data/frame.h"
+#include "simd/formulas/mappings.h"
 #include "simd/numbers/gather.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -11,7 +12,14 @@ HWY_INLINE Float3 lerp(const Float3& a, const Float3& b, Float share) {
   return mul_add(b - a, share, a);
 }
 
-/// A material's texture, with its scale and offset.
+/// Where a lookup reads.
+struct Tap {
+  alignas(Int) Offsets at;  ///< of the texel below and to the left
+  Float across, up;         ///< toward the next texels
+};
+
+/// A material's texture, with its scale and offset. A lookup has two halves, so that a loop can
+/// locate many packets before it fetches any: the processor then overlaps their waits for memory.
 class Sampler {
  public:
   HWY_INLINE explicit Sampler(const Material& material)
@@ -20,29 +28,24 @@ class Sampler {
         offset_(material.offset),
         row_(3 * (view_.width + 2)) {}
 
-  HWY_INLINE Float3 operator()(Float u, Float v) const {
+  HWY_INLINE Tap locate(const Uv<Float>& uv) const {
     // Texel i, border included, has its centre at i.
-    const bool nearest = view_.filter == Filter::nearest;
-    const float to_center = nearest ? 1.0F : 0.5F;
-    const Float x = mul_add(wrap(mul_add(u, scale_[0], offset_[0])),
+    const float to_center = view_.filter == Filter::nearest ? 1.0F : 0.5F;
+    const Float x = mul_add(wrap(mul_add(uv.u, scale_[0], offset_[0])),
                             static_cast<float>(view_.width), to_center);
-    const Float y = mul_add(wrap(mul_add(v, scale_[1], offset_[1])),
+    const Float y = mul_add(wrap(mul_add(uv.v, scale_[1], offset_[1])),
                             static_cast<float>(view_.height), to_center);
-    const Int column = truncate(x);
-    const Int row = truncate(y);
-    const Offsets at = to_array(row * row_ + column + column + column);
-    if (nearest) return gather3(view_.texels, at);
-
-    const Float across = x - to_float(column);
-    const float* below = view_.texels;
-    const float* above = below + row_;
-    return lerp(lerp(gather3(below, at), gather3(below + 3, at), across),
-                lerp(gather3(above, at), gather3(above + 3, at), across), y - to_float(row));
+    const Float column = floor(x);
+    const Float row = floor(y);
+    return {to_array(to_int(row) * row_ + to_int(column * 3.0F)), x - column, y - row};
   }
 
-  /// sum + weight·texture(u, v). Flat faces have no weight in two of three projections.
-  HWY_INLINE Float3 add(const Float3& sum, Float weight, Float u, Float v) const {
-    return any(weight > 0.0F) ? mul_add((*this)(u, v), weight, sum) : sum;
+  HWY_INLINE Float3 fetch(const Tap& tap) const {
+    const float* below = view_.texels;
+    if (view_.filter == Filter::nearest) return gather3(below, tap.at);
+    const float* above = below + row_;
+    return lerp(lerp(gather3(below, tap.at), gather3(below + 3, tap.at), tap.across),
+                lerp(gather3(above, tap.at), gather3(above + 3, tap.at), tap.across), tap.up);
   }
 
  private:

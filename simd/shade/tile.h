@@ -13,10 +13,12 @@ namespace raylane::HWY_NAMESPACE {
 
 /// All the memory that one thread renders with.
 struct Workspace {
-  Stream stream, shadows;
+  PerPacket<Float3> directions;
+  PerPacket<Float> reach;
+  Hits hits;
   Surfaces surfaces;
-  PerPacket<Float3> colors, color_sums, albedo_sums, vectors;
-  PerPacket<Float> scalars;
+  ShadowScratch shadows;
+  PerPacket<Float3> colors, color_sums, albedo_sums;
   Patch patch;
   TraceScratch tracing;
   Registers<Dual> duals;
@@ -28,7 +30,7 @@ class TileRenderer {
       : frame_(frame), tile_(tile), work_(work), tally_(tally) {
     work.tracing.march.counter.tally =
         frame.integrator == Integrator::steps && tally == nullptr ? &unread_tally_ : tally;
-    if (tally != nullptr) lap_start_ = std::chrono::steady_clock::now();
+    if (tally != nullptr) stage_start_ = std::chrono::steady_clock::now();
     if (tile.width == kTileWidth && tile.height == kTileHeight) return;
     size_t count = 0;
     for (const uint16_t packet : kAllPackets) {
@@ -49,7 +51,7 @@ class TileRenderer {
     // An average of depths or normals would belong to no surface, so they come from the centre.
     if (!wants_samples || frame_.samples > 1) find_surfaces({0.5F, 0.5F}, false);
     write_geometry();
-    lap(Stage::film);
+    finish(Stage::film);
   }
 
  private:
@@ -69,56 +71,57 @@ class TileRenderer {
       find_surfaces(sample_position(sample, frame_.samples), painted);
       if (wants(TileLayer::color)) {
         shade();
-        lap(Stage::light);
+        finish(Stage::light);
         if (frame_.samples > 1) accumulate(work_.color_sums, work_.colors, sample);
       }
-      if (wants(TileLayer::albedo)) {
-        for (const int packet : packets_) work_.vectors[packet] = work_.surfaces[packet].albedo;
-        accumulate(work_.albedo_sums, work_.vectors, sample);
-      }
-      lap(Stage::film);
+      if (wants(TileLayer::albedo)) accumulate(work_.albedo_sums, work_.surfaces.albedo, sample);
+      finish(Stage::film);
     }
     write(TileLayer::color, frame_.samples > 1 ? work_.color_sums : work_.colors);
     write(TileLayer::albedo, work_.albedo_sums);
-    lap(Stage::film);
+    finish(Stage::film);
+  }
+
+  HWY_INLINE CameraRays camera_rays() const {
+    return {{broadcast({})}, {0.0F}, {work_.directions.data()}, work_.reach.data()};
   }
 
   void cast_camera_rays(SubPixel offset) {
     const Pinhole camera = frame_.camera;
     const auto left = static_cast<float>(tile_.x);
     const auto top = static_cast<float>(tile_.y);
+    Workspace& work = work_;
     for (const int packet : packets_) {
       // Whole numbers add exactly, so the position does not depend on where the tile begins.
       const Float x = load(&kLayout.x[packet * kLanes]) + left;
       const Float y = load(&kLayout.y[packet * kLanes]) + top;
-      work_.stream.rays[packet] = {broadcast({}), camera.direction(x + offset.x, y + offset.y),
-                                   0.0F, kFar};
+      work.directions[packet] = camera.direction(x + offset.x, y + offset.y);
+      work.reach[packet] = kFar;
     }
   }
 
   void find_surfaces(SubPixel offset, bool painted) {
     cast_camera_rays(offset);
     if (frame_.integrator == Integrator::steps) work_.tracing.march.counter.steps.fill(0.0F);
-    lap(Stage::camera);
-    trace<Goal::nearest_hit>(frame_.view, work_.stream, packets_, work_.tracing);
-    lap(Stage::trace);
-    for (Patches patches(work_.stream, packets_); patches.next(work_.patch);) {
-      find_surface(frame_.view, work_.patch, work_.stream, work_.surfaces, work_.duals);
+    finish(Stage::camera);
+    trace_nearest(frame_.view, camera_rays(), packets_, work_.hits, work_.tracing);
+    finish(Stage::trace);
+    for (Patches patches(*frame_.view.world, work_.hits, packets_); patches.next(work_.patch);) {
+      find_surface(frame_.view, work_.patch, camera_rays(), work_.surfaces, work_.duals);
       if (painted)
         paint(frame_, work_.patch, work_.surfaces, work_.tracing.march.registers, work_.duals);
     }
-    lap(Stage::surface);
+    finish(Stage::surface);
   }
 
   void shade() {
     if (frame_.integrator != Integrator::direct && frame_.integrator != Integrator::steps) {
-      for (const int packet : packets_) {
-        work_.colors[packet] = unlit_color(frame_, work_.stream.rays[packet],
-                                           work_.stream.hits[packet], work_.surfaces[packet]);
-      }
+      for (const int packet : packets_)
+        work_.colors[packet] =
+            unlit_color(frame_, camera_rays(), work_.hits, work_.surfaces, packet);
       return;
     }
-    shade_direct(frame_, work_.stream, work_.surfaces, packets_, work_.shadows, work_.tracing,
+    shade_direct(frame_, work_.hits, work_.surfaces, packets_, work_.shadows, work_.tracing,
                  work_.colors);
     if (frame_.integrator == Integrator::steps) {
       for (const int packet : packets_)
@@ -136,21 +139,25 @@ class TileRenderer {
   void write_geometry() {
     const auto unit = static_cast<float>(frame_.view.world->unit);
     for (const int packet : packets_) {
-      const Mask missed = equal(work_.stream.hits[packet].thing, kNothing);
-      work_.scalars[packet] =
-          select(missed, Float(kInfinity), work_.stream.rays[packet].reach * unit);
-      work_.vectors[packet] = work_.surfaces[packet].normal;
+      work_.reach[packet] = select(equal(work_.hits.thing[packet], kNothing), Float(kInfinity),
+                                   work_.reach[packet] * unit);
     }
-    write(TileLayer::depth, work_.scalars);
-    write(TileLayer::normal, work_.vectors);
+    write(TileLayer::depth, work_.reach);
+    write(TileLayer::normal, work_.surfaces.normal);
   }
 
-  /// Books the time since the last lap to a stage.
-  HWY_INLINE void lap(Stage stage) {
+  /// Between stages: fetches a part of the output's memory, and books the time.
+  HWY_INLINE void finish(Stage stage) {
+    constexpr int kRowsPerStage = kTileHeight / (kStageCount - 1);
+    const int first_row = static_cast<int>(stage) * kRowsPerStage;
+    if (wants(TileLayer::color))
+      prefetch_rows(output(TileLayer::color), first_row,
+                    std::min(first_row + kRowsPerStage, tile_.height));
+
     if (tally_ == nullptr) return;
-    const auto start = std::exchange(lap_start_, std::chrono::steady_clock::now());
+    const auto start = std::exchange(stage_start_, std::chrono::steady_clock::now());
     tally_->seconds[static_cast<size_t>(stage)] +=
-        std::chrono::duration<double>(lap_start_ - start).count();
+        std::chrono::duration<double>(stage_start_ - start).count();
   }
 
   const Frame& frame_;
@@ -158,7 +165,7 @@ class TileRenderer {
   Workspace& work_;
   Tally* tally_;
   Tally unread_tally_;
-  std::chrono::steady_clock::time_point lap_start_;
+  std::chrono::steady_clock::time_point stage_start_;
   PerPacket<uint16_t> inside_;
   PacketList packets_ = kAllPackets;
 };

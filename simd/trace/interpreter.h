@@ -12,10 +12,14 @@
 HWY_BEFORE_NAMESPACE();
 namespace raylane::HWY_NAMESPACE {
 
+/// A dual number is four times the size of a plain one, so fewer packets of them stay in the cache.
+constexpr int kDualPackets = 8;
+
 /// T is Float for distances, or Dual for distances with their gradients.
 template <class T> struct Registers {
-  std::array<std::array<Vec3<T>, kMaxPacketsInFlight>, kMaxWarpDepth + 1> points;
-  std::array<std::array<T, kMaxPacketsInFlight>, kDistanceRegisters> distances;
+  static constexpr int kPackets = std::is_same_v<T, Dual> ? kDualPackets : kMaxPacketsInFlight;
+  std::array<std::array<Vec3<T>, kPackets>, kMaxWarpDepth + 1> points;
+  std::array<std::array<T, kPackets>, kDistanceRegisters> distances;
 };
 
 // Operands are copied to locals: the compiler then knows that no store changes them, and

@@ -21,35 +21,38 @@ struct MarchScratch {
   StepCounter counter;
 };
 
-template <Goal kGoal> class March {
+/// The object that is marched, and where its hits go.
+struct Quarry {
+  const Solid& solid;
+  int32_t thing;
+  float noise;
+  Hits* hits;  ///< null for Goal::any_hit
+};
+
+template <Goal kGoal, class Rays> class March {
  public:
   /// The probes are in the solid's space.
-  HWY_INLINE March(const View& view, const Solid& solid, int32_t thing, float noise,
-                   const PerPacket<Probe>& probes, Stream& stream, MarchScratch& scratch)
-      : view_(view),
-        solid_(solid),
-        thing_(thing),
-        noise_(noise),
-        probes_(probes),
-        stream_(stream),
-        scratch_(scratch) {}
+  HWY_INLINE March(const View& view, const Quarry& quarry, const Probes<Rays>& probes,
+                   MarchScratch& scratch)
+      : probes_(probes), view_(view), quarry_(quarry), scratch_(scratch) {}
 
   void through(const Traversal::Leaf& leaf) {
+    const Probes<Rays> probes = probes_;
     const Bounds box = leaf.box;
+    const float noise = quarry_.noise;
     const int capacity = view_.packets_in_flight;
+    Walk* const walks = scratch_.walks.data();
     int count = 0;
     for (const uint16_t packet : leaf.packets) {
-      const Passage passage = pass_through(box, probes_[packet]);
-      const RayPacket& ray = stream_.rays[packet];
-      const Mask enters = passage.begins_within(ray.reach);
-      if (!any(enters)) continue;
-      Walk& walk = scratch_.walks[count];
+      const Passage passage = probes.through(box, packet);
+      if (!any(passage.passes)) continue;
+      Walk& walk = walks[count];
       walk.t = passage.enter;
-      walk.exit = passage.exit;
-      walk.stop = min(passage.exit, ray.reach);
-      walk.tolerance = ray.tolerance + noise_;
+      walk.stop = min(passage.exit, probes.rays.reach[packet]);
+      walk.exit = passage.exit;  // not the stop: a hit in another cell must not move the steps
+      walk.tolerance = probes.rays.tolerance[packet] + noise;
       walk.found = kInfinity;
-      walk.walking = enters;
+      walk.walking = passage.passes;
       packets_[count] = packet;
       if (++count == capacity) fly(leaf.index, std::exchange(count, 0));
     }
@@ -61,14 +64,9 @@ template <Goal kGoal> class March {
   static constexpr int kMaxSteps = 20'000;
 
   HWY_NOINLINE void fly(uint32_t cell_index, int count) {
-    const Cell& cell = solid_.cells[cell_index];
-    const Program program = program_of(solid_, cell);
-    for (int i = 0; i < count; ++i) place(i, i);
-    int flying = advance<Stride::first>(program, count);
-    for (int steps = 1; flying > 0 && steps < kMaxSteps; ++steps) {
-      flying = cell.convex ? advance<Stride::convex>(program, flying)
-                           : advance<Stride::general>(program, flying);
-    }
+    const Cell& cell = quarry_.solid.cells[cell_index];
+    const Program program = program_of(quarry_.solid, cell);
+    const int flying = cell.convex ? march<true>(program, count) : march<false>(program, count);
     for (int i = 0; i < flying; ++i) {
       Walk& walk = scratch_.walks[flying_[i]];
       walk.found = select(walk.walking, walk.t, walk.found);
@@ -77,42 +75,56 @@ template <Goal kGoal> class March {
       record(packets_[i], scratch_.walks[i].found, static_cast<int32_t>(cell_index));
   }
 
-  HWY_INLINE void place(int slot, int walk) {
-    const Probe& probe = probes_[packets_[walk]];
-    scratch_.registers.points[0][slot] =
-        mul_add(probe.direction, scratch_.walks[walk].t, probe.origin);
+  /// Returns how many packets ran out of steps.
+  template <bool kConvex> HWY_INLINE int march(Program program, int count) {
+    const Rays rays = probes_.rays;
+    for (int i = 0; i < count; ++i) place(rays, scratch_, i, i);
+    int flying = advance<kConvex, true>(program, count);
+    for (int steps = 1; flying > 0 && steps < kMaxSteps; ++steps)
+      flying = advance<kConvex, false>(program, flying);
+    return flying;
+  }
+
+  HWY_INLINE void place(const Rays& rays, MarchScratch& scratch, int slot, int walk) {
+    const int packet = packets_[walk];
+    scratch.registers.points[0][slot] =
+        mul_add(rays.direction[packet], scratch.walks[walk].t, rays.origin[packet]);
     flying_[slot] = walk;
   }
 
   /// One step of every packet in flight. Those that finish drop out; returns how many are left.
-  template <Stride kStride> HWY_INLINE int advance(Program program, int count) {
-    run(solid_, program, scratch_.registers, count);
-    if (scratch_.counter.tally != nullptr) count_steps(count);
+  template <bool kConvex, bool kFirst> HWY_INLINE int advance(Program program, int count) {
+    MarchScratch& scratch = scratch_;
+    run(quarry_.solid, program, scratch.registers, count);
+    if (scratch.counter.tally != nullptr) count_steps(count);
+    const Rays rays = probes_.rays;
     const float spread = view_.spread;
-    const float noise = noise_;
+    const float noise = quarry_.noise;
     int left = 0;
     for (int i = 0; i < count; ++i) {
       const int index = flying_[i];
-      Walk& walk = scratch_.walks[index];
-      step<kStride>(walk, scratch_.registers.distances[0][i], spread, noise);
-      place(left, index);
-      left += any(walk.walking) ? 1 : 0;
+      const Mask walking = step<kConvex, kFirst>(scratch.walks[index],
+                                                 scratch.registers.distances[0][i], spread, noise);
+      place(rays, scratch, left, index);
+      left += any(walking) ? 1 : 0;
     }
     return left;
   }
 
-  HWY_INLINE void record(int packet, Float found, int32_t cell) {
-    Float& reach = stream_.rays[packet].reach;
+  HWY_INLINE void record(int packet, Float found, Int cell) {
+    Float& reach = probes_.rays.reach[packet];
     if constexpr (kGoal == Goal::any_hit) {
       reach = select(found <= reach, Float(kStopped), reach);
     } else {
       // Ties go to the lower number, whichever was visited first.
-      HitPacket& hit = stream_.hits[packet];
-      const Mask wins_tie =
-          (Int(thing_) < hit.thing) | (equal(Int(thing_), hit.thing) & (Int(cell) < hit.cell));
+      const Int thing = quarry_.thing;
+      Int& best_thing = quarry_.hits->thing[packet];
+      Int& best_cell = quarry_.hits->cell[packet];
+      const Mask wins_tie = (thing < best_thing) | (equal(thing, best_thing) & (cell < best_cell));
       const Mask nearer = (found < reach) | (equal(found, reach) & wins_tie);
       reach = select(nearer, found, reach);
-      hit = {select(nearer, Int(thing_), hit.thing), select(nearer, Int(cell), hit.cell)};
+      best_thing = select(nearer, thing, best_thing);
+      best_cell = select(nearer, cell, best_cell);
     }
   }
 
@@ -127,12 +139,9 @@ template <Goal kGoal> class March {
     }
   }
 
+  Probes<Rays> probes_;
   const View& view_;
-  const Solid& solid_;
-  int32_t thing_;
-  float noise_;
-  const PerPacket<Probe>& probes_;
-  Stream& stream_;
+  Quarry quarry_;
   MarchScratch& scratch_;
   std::array<int, kMaxPacketsInFlight> packets_;  ///< the packet of each walk
   std::array<int, kMaxPacketsInFlight> flying_;   ///< the walk in each slot of the registers

@@ -14,22 +14,24 @@ HWY_INLINE HalfSpace seen_from(const Plane& plane, const Vec3d& eye) {
 }
 
 /// A parallel ray gives an infinity or NaN, which fails the test for a hit.
-HWY_INLINE Float distance_to_plane(const HalfSpace& plane, const RayPacket& ray) {
-  return plane(ray.origin) / dot(ray.direction, -plane.normal);
+HWY_INLINE Float distance_to_plane(const HalfSpace& plane, const Float3& origin,
+                                   const Float3& direction) {
+  return plane(origin) / dot(direction, -plane.normal);
 }
 
-template <Goal kGoal> void trace_planes(const View& view, Stream& stream, PacketList packets) {
+/// `hits` is needed only for Goal::nearest_hit.
+template <Goal kGoal, class Rays>
+void trace_planes(const View& view, const Rays rays, PacketList packets, Hits* hits = nullptr) {
   int32_t index = 0;
   for (const Plane& world_plane : view.world->planes) {
     const HalfSpace plane = seen_from(world_plane, view.eye);
     for (const int packet : packets) {
-      RayPacket& ray = stream.rays[packet];
-      const Float t = distance_to_plane(plane, ray);
-      const Mask hit = (t > 0.0F) & (t < ray.reach);
-      ray.reach = select(hit, kGoal == Goal::nearest_hit ? t : kStopped, ray.reach);
-      if constexpr (kGoal == Goal::nearest_hit) {
-        stream.hits[packet].thing = select(hit, Int(index), stream.hits[packet].thing);
-      }
+      const Float t = distance_to_plane(plane, rays.origin[packet], rays.direction[packet]);
+      const Mask hit = (t > 0.0F) & (t < rays.reach[packet]);
+      rays.reach[packet] =
+          select(hit, kGoal == Goal::nearest_hit ? t : kStopped, rays.reach[packet]);
+      if constexpr (kGoal == Goal::nearest_hit)
+        hits->thing[packet] = select(hit, Int(index), hits->thing[packet]);
     }
     ++index;
   }

@@ -8,68 +8,63 @@ HWY_BEFORE_NAMESPACE();
 namespace raylane::HWY_NAMESPACE {
 
 struct TraceScratch {
-  PerPacket<Probe> world_probes, object_probes;
+  PerPacket<Float3> world_inverses, origins, directions, inverses;
   MarchScratch march;
 };
 
-template <Goal kGoal>
-void trace_object(const View& view, const Traversal::Leaf& leaf, Stream& stream,
-                  TraceScratch& scratch) {
-  const Object& object = view.world->objects[leaf.index];
-  const Solid& solid = *object.solid;
-  const Affine to_object = to_object_space(object.placement, view.eye);
-
+template <Goal kGoal, class Rays>
+void trace_object(const View& view, const Traversal::Leaf& leaf, const Probes<Rays> world,
+                  Hits* hits, TraceScratch& scratch) {
+  const Bounds box = leaf.box;
   PerPacket<uint16_t> near_object;
   size_t count = 0;
   for (const uint16_t packet : leaf.packets) {
-    const RayPacket& ray = stream.rays[packet];
     near_object[count] = packet;
-    count +=
-        any(pass_through(leaf.box, scratch.world_probes[packet]).begins_within(ray.reach)) ? 1 : 0;
+    count += any(world.through(box, packet).passes) ? 1 : 0;
   }
   if (count == 0) return;
   const PacketList packets(near_object.data(), count);
-  for (const int packet : packets) {
-    const RayPacket& ray = stream.rays[packet];
-    scratch.object_probes[packet] =
-        make_probe(to_object(ray.origin), to_object.linear(ray.direction));
-  }
 
+  const Object& object = view.world->objects[leaf.index];
+  const Solid& solid = *object.solid;
+  const Affine to_object = to_object_space(object.placement, view.eye);
+  const Rays rays{world.rays.origin.map(to_object, packets, scratch.origins), world.rays.tolerance,
+                  world.rays.direction.map(to_object.linear, packets, scratch.directions),
+                  world.rays.reach};
+  const Probes probes(rays, packets, scratch.inverses);
   const auto thing = static_cast<int32_t>(view.world->planes.size() + leaf.index);
-  March<kGoal> march(view, solid, thing, rounding_noise(solid, to_object), scratch.object_probes,
-                     stream, scratch.march);
+  March<kGoal, Rays> march(view, {solid, thing, rounding_noise(solid, to_object), hits}, probes,
+                           scratch.march);
   if (solid.tree.size() == 1) return march.through({0, solid.tree[0].box, packets});
-  const Beam beam(scratch.object_probes, stream, packets);
+  const Beam beam(rays, packets);
   Traversal cells(solid.tree.data(), {}, packets);
-  for (Traversal::Leaf cell{}; cells.next(beam, scratch.object_probes, stream, cell);)
-    march.through(cell);
+  for (Traversal::Leaf cell{}; cells.next(beam, probes, cell);) march.through(cell);
 }
 
-/// Shortens each ray to its nearest hit, or for Goal::any_hit stops it if it has one.
-/// Every lane of the listed packets must be finite, also where it holds no ray.
-template <Goal kGoal>
-void trace(const View& view, Stream& stream, PacketList packets, TraceScratch& scratch) {
+template <Goal kGoal, class Rays>
+void trace_objects(const View& view, const Rays rays, PacketList packets, Hits* hits,
+                   TraceScratch& scratch) {
   if (Tally* tally = scratch.march.counter.tally) {
-    for (const int packet : packets) tally->rays += count_true(stream.rays[packet].reach >= 0.0F);
+    for (const int packet : packets) tally->rays += count_true(rays.reach[packet] >= 0.0F);
   }
-  if constexpr (kGoal == Goal::nearest_hit) {
-    for (const int packet : packets) stream.hits[packet] = {kNothing, 0};
-  }
-  trace_planes<kGoal>(view, stream, packets);
-
   const std::vector<TreeNode>& tree = view.world->tree;
   if (tree.empty() || packets.empty()) return;
   const Vec3f shift = -convert<float>(view.eye);
-  const Beam beam(stream.rays, stream, packets);
+  const Beam beam(rays, packets);
   if (!beam.may_hit({tree[0].box.low + shift, tree[0].box.high + shift})) return;
-  for (const int packet : packets) {
-    scratch.world_probes[packet] =
-        make_probe(stream.rays[packet].origin, stream.rays[packet].direction);
-  }
+  const Probes probes(rays, packets, scratch.world_inverses);
   Traversal objects(tree.data(), shift, packets);
-  for (Traversal::Leaf leaf{}; objects.next(beam, scratch.world_probes, stream, leaf);) {
-    trace_object<kGoal>(view, leaf, stream, scratch);
-  }
+  for (Traversal::Leaf leaf{}; objects.next(beam, probes, leaf);)
+    trace_object<kGoal>(view, leaf, probes, hits, scratch);
+}
+
+/// Shortens each ray to its nearest hit. Every lane must be finite, also where it holds no ray.
+template <class Rays>
+void trace_nearest(const View& view, const Rays rays, PacketList packets, Hits& hits,
+                   TraceScratch& scratch) {
+  for (const int packet : packets) hits.thing[packet] = kNothing;
+  trace_planes<Goal::nearest_hit>(view, rays, packets, &hits);
+  trace_objects<Goal::nearest_hit>(view, rays, packets, &hits, scratch);
 }
 
 }  // namespace raylane::HWY_NAMESPACE

@@ -7,54 +7,60 @@
 HWY_BEFORE_NAMESPACE();
 namespace raylane::HWY_NAMESPACE {
 
-/// A packet's rays in the space of a tree.
-struct Probe {
-  Float3 origin, direction, inverse_direction;
+/// One over each component, kept finite.
+struct Reciprocal {
+  static HWY_INLINE Float of(Float x) { return 1.0F / select(abs(x) < 1e-18F, Float(1e-18F), x); }
+  HWY_INLINE Float3 operator()(const Float3& v) const { return {of(v.x), of(v.y), of(v.z)}; }
 };
-
-HWY_INLINE Float safe_inverse(Float x) { return 1.0F / select(abs(x) < 1e-18F, Float(1e-18F), x); }
-
-HWY_INLINE Probe make_probe(const Float3& origin, const Float3& d) {
-  return {origin, d, {safe_inverse(d.x), safe_inverse(d.y), safe_inverse(d.z)}};
-}
 
 /// The stretch of each ray that lies in a box.
 struct Passage {
   Float enter, exit;
-
-  HWY_INLINE Mask begins_within(Float reach) const { return enter <= min(exit, reach); }
+  Mask passes;  ///< within the ray's reach
 };
 
-HWY_INLINE Passage pass_through(const Bounds& box, const Probe& probe) {
-  const Float3 to_low = (broadcast(box.low) - probe.origin) * probe.inverse_direction;
-  const Float3 to_high = (broadcast(box.high) - probe.origin) * probe.inverse_direction;
-  return {max(largest(min(to_low, to_high)), 0.0F), smallest(max(to_low, to_high))};
+/// Rays that are ready to be tested against boxes.
+template <class Rays> struct Probes {
+  Rays rays;
+  decltype(Rays::direction) inverse_direction;
+
+  HWY_INLINE Probes(const Rays& stream, PacketList packets, PerPacket<Float3>& room)
+      : rays(stream), inverse_direction(stream.direction.map(Reciprocal{}, packets, room)) {}
+
+  HWY_INLINE Passage through(const Bounds& box, int packet) const {
+    const Float3 to_low = (broadcast(box.low) - rays.origin[packet]) * inverse_direction[packet];
+    const Float3 to_high = (broadcast(box.high) - rays.origin[packet]) * inverse_direction[packet];
+    const Float enter = max(largest(min(to_low, to_high)), 0.0F);
+    const Float exit = smallest(max(to_low, to_high));
+    return {enter, exit, enter <= min(exit, rays.reach[packet])};
+  }
+};
+
+template <class Vectors> HWY_INLINE Bounds bounds_of(const Vectors& vectors, PacketList packets) {
+  Float3 low = vectors[packets[0]];
+  Float3 high = low;
+  for (const int packet : Vectors::distinct(packets)) {
+    low = min(low, vectors[packet]);
+    high = max(high, vectors[packet]);
+  }
+  return {{lowest_lane(low.x), lowest_lane(low.y), lowest_lane(low.z)},
+          {highest_lane(high.x), highest_lane(high.y), highest_lane(high.z)}};
 }
 
 /// Bounds on all rays of a stream. One scalar test against it spares a test of each packet.
 class Beam {
  public:
-  /// `rays` holds an origin and a direction for each packet.
   template <class Rays>
-  HWY_INLINE Beam(const Rays& rays, const Stream& stream, PacketList packets) {
-    const Float3 far{kFar, kFar, kFar};
-    Float3 origin_low = far, origin_high = -far, direction_low = far, direction_high = -far;
+  HWY_INLINE Beam(const Rays& rays, PacketList packets)
+      : origins_(bounds_of(rays.origin, packets)) {
     Float reach = 0.0F;
-    for (const int packet : packets) {
-      const auto& ray = rays[packet];
-      origin_low = min(origin_low, ray.origin);
-      origin_high = max(origin_high, ray.origin);
-      direction_low = min(direction_low, ray.direction);
-      direction_high = max(direction_high, ray.direction);
-      reach = max(reach, stream.rays[packet].reach);
-    }
+    for (const int packet : packets) reach = max(reach, rays.reach[packet]);
     reach_ = highest_lane(reach);
+    const Bounds directions = bounds_of(rays.direction, packets);
     for (int axis = 0; axis < 3; ++axis) {
-      origins_.low[axis] = lowest_lane(origin_low[axis]);
-      origins_.high[axis] = highest_lane(origin_high[axis]);
       // The margin covers the rounding of the packets' own tests.
-      const float low = lowest_lane(direction_low[axis]) - 1e-6F;
-      const float high = highest_lane(direction_high[axis]) + 1e-6F;
+      const float low = directions.low[axis] - 1e-6F;
+      const float high = directions.high[axis] + 1e-6F;
       inverse_.low[axis] = 1 / (low == 0 ? -1e-6F : low);
       inverse_.high[axis] = 1 / (high == 0 ? 1e-6F : high);
       ascends_[axis] = low + high > 0;
@@ -103,8 +109,8 @@ class Traversal {
     stack_[0] = {0, 0, static_cast<uint16_t>(packets.size())};
   }
 
-  HWY_INLINE bool next(const Beam& beam, const PerPacket<Probe>& probes, const Stream& stream,
-                       Leaf& leaf) {
+  template <class Rays>
+  HWY_INLINE bool next(const Beam& beam, const Probes<Rays>& probes, Leaf& leaf) {
     while (size_ > 0) {
       auto [index, begin, end] = stack_[--size_];
       const TreeNode& node = tree_[index];
@@ -114,9 +120,9 @@ class Traversal {
         leaf = {node.index, box, {packets_ + begin, packets_ + end}};
         return true;
       }
-      while (begin < end && misses(box, probes, stream, packets_[begin])) ++begin;
+      while (begin < end && !any(probes.through(box, packets_[begin]).passes)) ++begin;
       if (begin == end) continue;
-      while (end - 1 > begin && misses(box, probes, stream, packets_[end - 1])) --end;
+      while (end - 1 > begin && !any(probes.through(box, packets_[end - 1]).passes)) --end;
       const bool lower_first = beam.ascends(node.axis);
       stack_[size_++] = {lower_first ? node.index : index + 1, begin, end};
       stack_[size_++] = {lower_first ? index + 1 : node.index, begin, end};
@@ -129,11 +135,6 @@ class Traversal {
     uint32_t index;
     uint16_t begin, end;
   };
-
-  static HWY_INLINE bool misses(const Bounds& box, const PerPacket<Probe>& probes,
-                                const Stream& stream, int packet) {
-    return !any(pass_through(box, probes[packet]).begins_within(stream.rays[packet].reach));
-  }
 
   const TreeNode* tree_;
   Vec3f shift_;

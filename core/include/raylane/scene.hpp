@@ -40,7 +40,7 @@ struct RenderOptions {
   // For benchmarks.
   bool prune = true;          ///< false runs each object's whole program at every step
   bool rebuild = false;       ///< build programs and acceleration anew, and keep nothing
-  int packets_in_flight = 0;  ///< 1 to 16; 0 is the fastest
+  int packets_in_flight = 0;  ///< 1 to 64; 0 is the fastest
   Statistics* statistics = nullptr;
 };
 
