@@ -28,7 +28,8 @@ Plane make_plane(const Model& model, double unit) {
   const Pose to_node(Eigen::Scaling(unit / node.scale));
   return {to_vec3d(normal), -normal.dot(point) / unit, place(model, Vector3d::Zero(), unit),
           make_coat(node.material.value_or(kDefaultMaterial), kObjectSpace, to_node,
-                    Matrix3d::Identity())};
+                    Matrix3d::Identity()),
+          node.id.value_or(0)};
 }
 
 struct Entry {

@@ -92,6 +92,10 @@ const Value& child(const Value& value, size_t index) {
   return value.kind() == Value::Kind::list ? value.list()[index] : value.record()[index].second;
 }
 
+bool same_storage(const Value& a, const Value& b) {
+  return child_count(a) > 0 && child_count(b) > 0 && &child(a, 0) == &child(b, 0);
+}
+
 std::string pointer_to(const Value& root, const Value* target) {
   struct Visit {
     const Value* value;

@@ -17,4 +17,7 @@ std::string pointer_to(const Value& root, const Value* target);
 size_t child_count(const Value& value);
 const Value& child(const Value& value, size_t index);
 
+/// Whether two lists or records are copies of one value. It takes no time, unlike ==.
+bool same_storage(const Value& a, const Value& b);
+
 }  // namespace raylane

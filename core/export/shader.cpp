@@ -173,7 +173,9 @@ std::string print_film(const Frame& frame, const Film& film) {
   // Positions in picture heights from the centre suit any resolution.
   const auto height = static_cast<float>(film.height);
   const Pinhole camera{frame.camera.forward, frame.camera.right * height,
-                       frame.camera.down * height, 0, 0};
+                       frame.camera.down * height,
+                       (frame.camera.center_x - static_cast<float>(film.width) / 2) / height,
+                       (frame.camera.center_y - height / 2) / height};
   Listing listing;
   const Symbol3 ray = camera.direction(listing.add("x", {}), listing.add("y", {}));
   const auto strata = static_cast<float>(std::bit_ceil(static_cast<unsigned>(frame.samples)));

@@ -15,6 +15,10 @@ const std::vector<LayerFacts>& all_layers() {
       {"depth", {"depth"}, false},
       {"normal", {"normal.X", "normal.Y", "normal.Z"}, false},
       {"albedo", {"albedo.R", "albedo.G", "albedo.B"}, true},
+      {"z", {"Z"}, false},
+      {"position", {"position.X", "position.Y", "position.Z"}, false},
+      {"uv", {"uv.U", "uv.V"}, false},
+      {"id", {"id"}, false},
   };
   return layers;
 }
@@ -41,8 +45,8 @@ Layer layer_named(std::string_view name) {
 }
 
 Image::Image(int width, int height, const std::vector<Layer>& layers, PixelType type,
-             Encoding encoding)
-    : width_(width), height_(height), encoding_(encoding) {
+             Encoding encoding, double depth_scale)
+    : width_(width), height_(height), encoding_(encoding), depth_scale_(depth_scale) {
   if (width < 1 || height < 1) throw Error(fmt::format("an image cannot be {}x{}", width, height));
   for (const Layer layer : layers) {
     const std::ptrdiff_t pixel = size_of(type) * channel_count(layer);
@@ -58,6 +62,13 @@ const Buffer& Image::buffer(Layer layer) const {
   if (found == buffers_.end())
     throw Error(fmt::format("the image has no {} layer", name_of(layer)));
   return *found;
+}
+
+Image Image::only(Layer layer) const {
+  Image part = *this;
+  part.buffers_ = {buffer(layer)};
+  part.storage_ = {storage_[&buffer(layer) - buffers_.data()]};
+  return part;
 }
 
 const float* Image::floats(Layer layer) const {

@@ -1,10 +1,13 @@
 // Picks a format by the file's extension, and writes it.
+#include "core/image/save.h"
+
 #include <fmt/format.h>
 #include <stb_image_write.h>
 
 #include <algorithm>
 #include <mutex>
 
+#include "core/image/data_png.h"
 #include "core/image/encoding.h"
 #include "core/image/exr.h"
 #include "core/image/files.h"
@@ -13,9 +16,9 @@
 namespace raylane {
 namespace {
 
-enum class Format { png, jpeg, hdr, exr };
+enum class Format { png, data_png, jpeg, hdr, exr };
 
-Format format_of(const std::filesystem::path& file, size_t layer_count) {
+Format format_of(const std::filesystem::path& file, const std::vector<Layer>& layers) {
   std::string extension = file.extension().string();
   for (char& letter : extension) letter = std::tolower(letter, std::locale::classic());
   if (extension == ".exr") return Format::exr;
@@ -23,22 +26,15 @@ Format format_of(const std::filesystem::path& file, size_t layer_count) {
     throw Error(fmt::format(
         "cannot write {}: expected a name that ends in .png, .jpg, .hdr or .exr", file.string()));
   }
-  if (layer_count != 1)
+  if (layers.size() != 1)
     throw Error(
         fmt::format("cannot write {}: only an .exr file holds more than one layer", file.string()));
+  if (!layer_facts(layers[0]).is_color) {
+    if (extension == ".png") return Format::data_png;
+    throw Error(fmt::format("cannot write {}: the {} layer needs a .png or an .exr file",
+                            file.string(), name_of(layers[0])));
+  }
   return extension == ".png" ? Format::png : extension == ".hdr" ? Format::hdr : Format::jpeg;
-}
-
-Image as_bytes(const Image& image) {
-  const Buffer& buffer = image.buffers()[0];
-  if (buffer.type == PixelType::uint8) return image;
-  Image bytes(image.width(), image.height(), {buffer.layer}, PixelType::uint8, image.encoding());
-  const size_t count =
-      static_cast<size_t>(image.width()) * image.height() * channel_count(buffer.layer);
-  encode_bytes({image.floats(buffer.layer), count},
-               layer_facts(buffer.layer).is_color ? image.encoding() : Encoding::linear,
-               static_cast<uint8_t*>(bytes.buffers()[0].data));
-  return bytes;
 }
 
 void append(void* string, void* data, int size) {
@@ -76,14 +72,37 @@ std::string encode_with_stb(const Image& image, Format format) {
 
 }  // namespace
 
+Image as_bytes(const Image& image) {
+  const Buffer& buffer = image.buffers()[0];
+  if (buffer.type == PixelType::uint8) return image;
+  Image bytes(image.width(), image.height(), {buffer.layer}, PixelType::uint8, image.encoding());
+  const size_t count =
+      static_cast<size_t>(image.width()) * image.height() * channel_count(buffer.layer);
+  encode_bytes({image.floats(buffer.layer), count},
+               layer_facts(buffer.layer).is_color ? image.encoding() : Encoding::linear,
+               static_cast<uint8_t*>(bytes.buffers()[0].data));
+  return bytes;
+}
+
 PixelType pixel_type_for(const std::filesystem::path& file, const std::vector<Layer>& layers) {
-  const Format format = format_of(file, layers.size());
+  const Format format = format_of(file, layers);
   return format == Format::png || format == Format::jpeg ? PixelType::uint8 : PixelType::float32;
 }
 
+std::string encode_file(const Image& image, const std::filesystem::path& file) {
+  std::vector<Layer> layers;
+  for (const Buffer& buffer : image.buffers()) layers.push_back(buffer.layer);
+  const Format format = format_of(file, layers);
+  try {
+    if (format == Format::exr) return encode_exr(image);
+    return format == Format::data_png ? encode_data_png(image) : encode_with_stb(image, format);
+  } catch (const Error& error) {
+    throw Error(fmt::format("cannot write {}: {}", file.string(), error.what()));
+  }
+}
+
 void Image::save(const std::filesystem::path& file) const {
-  const Format format = format_of(file, buffers_.size());
-  write_file(file, format == Format::exr ? encode_exr(*this) : encode_with_stb(*this, format));
+  write_file(file, encode_file(*this, file));
 }
 
 }  // namespace raylane

@@ -20,6 +20,7 @@ struct Context {
   double gain;       ///< from the node's distances to the object's; negative inside a cutter
   double level = 0;  ///< up to which the object's blends feel the node, in world units
   int32_t coat = kNoCoat;
+  std::optional<int32_t> id{};
 
   void enter(const Pose& pose, double scale) {
     frame = pose.inverse(Eigen::Affine) * frame;
@@ -64,6 +65,7 @@ class Lowering {
   void begin(const Node& node, Context context) {
     context.enter(node.pose, node.scale);
     if (node.material) context.coat = add_coat(*node.material, context);
+    if (node.id) context.id = node.id;
     if (const auto* leaf = std::get_if<Leaf>(&node.content)) {
       if (solid_.primitives.size() >= kMaxPrimitives) throw_too_many(node);
       context.enter(leaf->pose, leaf->scale);
@@ -91,9 +93,10 @@ class Lowering {
     Context context = visit.context;
     if (index > 0 && std::get<Group>(visit.node->content).kind == Group::Kind::subtract) {
       context.gain = -context.gain;
-      // A cutter with no material to inherit leaves the body's.
-      if (context.coat == kNoCoat)
-        context.coat = solid_.primitives[terms_[visit.first_term].index].coat;
+      // A cutter with no material or id to inherit leaves the body's.
+      const Primitive& body = solid_.primitives[terms_[visit.first_term].index];
+      if (context.coat == kNoCoat) context.coat = body.coat;
+      if (!context.id) context.id = body.id;
     }
     begin(nodes_[visit.node->first_child + index], context);
   }
@@ -133,6 +136,7 @@ class Lowering {
   void cap_at_gap(const Visit& visit) {
     Context context = visit.context;
     context.coat = solid_.primitives.back().coat;
+    context.id = solid_.primitives.back().id;
     const uint32_t copies = last_term();
     add_primitive(HalfSpace{{}, static_cast<float>(visit.plan->gap)}, kEndless, context);
     Node unmoved = *visit.node;
@@ -177,7 +181,8 @@ class Lowering {
     terms_.push_back({Combine::replace, static_cast<uint32_t>(solid_.primitives.size())});
     solid_.primitives.push_back({to_affine(context.frame), static_cast<float>(context.gain), shape,
                                  context.space, coat, context.frame.linear().isIdentity(1e-12),
-                                 to_vec3f(center), static_cast<float>(radius)});
+                                 to_vec3f(center), static_cast<float>(radius),
+                                 context.id.value_or(0)});
     const double magnitude =
         ((size < kEndless ? size : 0) + context.frame.translation().cwiseAbs().maxCoeff()) *
         std::abs(context.gain);

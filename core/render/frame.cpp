@@ -8,10 +8,6 @@ constexpr double kWidestPixel = 1.0 / 1600;
 /// A few times the rounding of a float.
 constexpr double kNarrowestSpread = 5e-7;
 
-double pixel_angle(const Description& description) {
-  return 2 * std::tan(radians(description.camera.fov) / 2) / description.film.height;
-}
-
 std::vector<Light> lights_seen_from(const Vector3d& eye, std::vector<Light> lights,
                                     const World& world) {
   for (Light& light : lights) {
@@ -26,20 +22,20 @@ std::vector<Light> lights_seen_from(const Vector3d& eye, std::vector<Light> ligh
 }  // namespace
 
 double spread_of(const Description& description) {
-  return std::max(description.method.precision * std::min(pixel_angle(description), kWidestPixel),
-                  kNarrowestSpread);
+  return std::max(
+      description.method.precision * std::min(description.camera.pixel.minCoeff(), kWidestPixel),
+      kNarrowestSpread);
 }
 
 Frame make_frame(const Description& description, const World& world) {
-  const auto& [film, method, palette, geometry, camera, lighting] = description;
-  const double pixel = pixel_angle(description);
+  const auto& [film, method, palette, geometry, camera, lighting, subject] = description;
   return {
       .view = {.world = &world,
                .eye = to_vec3d(camera.position / world.unit),
                .spread = static_cast<float>(spread_of(description))},
-      .camera = {to_vec3f(camera.forward), to_vec3f(camera.right * pixel),
-                 to_vec3f(camera.up * -pixel), static_cast<float>(film.width) / 2,
-                 static_cast<float>(film.height) / 2},
+      .camera = {to_vec3f(camera.forward), to_vec3f(camera.right * camera.pixel.x()),
+                 to_vec3f(camera.up * -camera.pixel.y()), static_cast<float>(camera.center.x()),
+                 static_cast<float>(camera.center.y())},
       .integrator = method.integrator,
       .samples = film.samples,
       .range = static_cast<float>(method.integrator == Integrator::depth ? method.range / world.unit

@@ -132,7 +132,8 @@ void Scene::render(std::span<const Buffer> buffers, const RenderOptions& options
 Image Scene::render(const std::vector<Layer>& layers, const RenderOptions& options,
                     PixelType type) const {
   const Region part = region(options);
-  Image image(part.width, part.height, layers, type, encoding());
+  Image image(part.width, part.height, layers, type, encoding(),
+              state_->description.film.depth_scale);
   render(image.buffers(), options);
   return image;
 }

@@ -14,46 +14,112 @@ namespace {
 
 constexpr uintmax_t kMaxSceneBytes = uintmax_t{1} << 30;
 
-/// Tells a user the file, the place and the cause.
-Error located(const Fault& fault, const Value& document, const std::string& name) {
-  std::string message = fault.what();
-  for (const std::string& part : {shorten(pointer_to(document, fault.where)), name}) {
-    if (!part.empty()) message = fmt::format("{}: {}", part, message);
-  }
-  return Error{message};
+Error named(const std::string& name, const std::string& message) {
+  return Error{name.empty() ? message : fmt::format("{}: {}", name, message)};
 }
 
-std::shared_ptr<const Scene::State> read_state(Scene::State state, const Scene::State* earlier) {
-  const DefaultFloatMode float_mode;
+/// Tells a user the place and the cause.
+Error located(const Fault& fault, const Value& document) {
+  return named(shorten(pointer_to(document, fault.where)), fault.what());
+}
+
+/// Whether the objects at the time 0 are surely the same in both.
+bool start_alike(const Value& a, const Value& b) {
+  return std::ranges::all_of(std::array{"objects", "parameters"}, [&](const char* key) {
+    return a.find(key) != nullptr && b.find(key) != nullptr ? *a.find(key) == *b.find(key)
+                                                            : a.find(key) == b.find(key);
+  });
+}
+
+Description read_still(const Value& document, const std::filesystem::path& folder,
+                       const Scene::State* earlier, const Box3* subject) {
   try {
-    const std::optional<Precedent> precedent =
-        earlier != nullptr ? std::optional<Precedent>({earlier->document, earlier->description})
-                           : std::nullopt;
-    state.description =
-        read_description(state.document, state.folder, precedent ? &*precedent : nullptr);
+    if (earlier == nullptr) return read_description(document, folder, nullptr, subject);
+    const Precedent precedent{earlier->still.document, earlier->description};
+    return read_description(document, folder, &precedent, subject);
   } catch (const Fault& fault) {
-    throw located(fault, state.document, state.name);
+    throw located(fault, document);
   }
-  const bool same_geometry =
-      earlier != nullptr && earlier->description.geometry == state.description.geometry;
-  state.worlds = same_geometry ? earlier->worlds : std::make_shared<WorldCache>();
-  return std::make_shared<const Scene::State>(std::move(state));
 }
 
-Scene::State unread(const Value& document, const std::filesystem::path& folder, std::string name) {
-  return {.document = document,
-          .folder = folder,
-          .name = std::move(name),
-          .description = {},
-          .worlds = {}};
-}
-
-Value changed(Value document, const Record& changes) {
-  for (const auto& [pointer, value] : changes) document = document.with(pointer, value);
-  return document;
+void read_moment(Scene::State& state, const Scene::State* earlier) {
+  const auto& [document, folder, name] = state.source;
+  try {
+    state.timeline = earlier != nullptr && same_storage(document, earlier->source.document)
+                         ? earlier->timeline
+                         : std::make_shared<const Timeline>(
+                               document, earlier != nullptr ? earlier->timeline.get() : nullptr);
+    state.still = state.timeline->at(state.seconds);
+    // A default camera frames the objects as they start. If it followed them, none would move.
+    std::optional<Box3> subject;
+    if (state.seconds != 0) {
+      subject = earlier != nullptr && start_alike(document, earlier->source.document)
+                    ? earlier->description.subject
+                    : read_still(state.timeline->at(0).document, folder, earlier, nullptr).subject;
+    }
+    state.description =
+        read_still(state.still.document, folder, earlier, subject ? &*subject : nullptr);
+  } catch (const Fault& fault) {
+    throw located(fault, document);
+  }
 }
 
 }  // namespace
+
+SceneSource SceneSource::load(const std::filesystem::path& file) {
+  const std::string text = read_file(file, kMaxSceneBytes);
+  try {
+    return {Value::parse(text), file.parent_path(), file.string()};
+  } catch (const Error& error) {
+    throw named(file.string(), error.what());
+  }
+}
+
+SceneSource SceneSource::with(const Record& changes) const {
+  SceneSource changed = *this;
+  try {
+    for (const auto& [pointer, value] : changes)
+      changed.document = changed.document.with(pointer, value);
+  } catch (const Error& error) {
+    throw named(name, error.what());
+  }
+  return changed;
+}
+
+SceneSource SceneSource::with_parameters(const Record& values) const {
+  std::vector<std::string_view> declared;
+  if (const Value* parameters = document.find("parameters");
+      parameters != nullptr && parameters->kind() == Value::Kind::record) {
+    for (const auto& parameter : parameters->record()) declared.emplace_back(parameter.first);
+  }
+  Record changes;
+  for (const auto& [key, value] : values) {
+    if (std::ranges::count(declared, key) == 0)
+      throw named(name, unknown_name("parameter", key, declared));
+    changes.emplace_back("/parameters" + pointer_step(key), value);
+  }
+  return with(changes);
+}
+
+Scene SceneSource::read(double seconds, const Scene::State* earlier) const {
+  if (!std::isfinite(seconds)) throw Error(fmt::format("expected a time, found {}", seconds));
+  const DefaultFloatMode float_mode;
+  // The same path in another folder is another texture.
+  if (earlier != nullptr && earlier->source.folder != folder) earlier = nullptr;
+  const auto state = std::make_shared<Scene::State>();
+  state->source = *this;
+  state->seconds = seconds;
+  try {
+    read_moment(*state, earlier);
+  } catch (const Error& error) {
+    throw named(name,
+                seconds == 0 ? error.what() : fmt::format("{} (at {:g} s)", error.what(), seconds));
+  }
+  const bool same_geometry =
+      earlier != nullptr && earlier->description.geometry == state->description.geometry;
+  state->worlds = same_geometry ? earlier->worlds : std::make_shared<WorldCache>();
+  return Scene(state);
+}
 
 std::shared_ptr<const World> WorldCache::get(const Geometry& geometry, const Detail& detail) {
   constexpr size_t kKept = 4;
@@ -75,34 +141,37 @@ std::shared_ptr<const World> Scene::State::world(bool prune, bool rebuild) const
         .get(*description.geometry,
              prune ? detail_for(description, spread_of(description)) : Detail{});
   } catch (const Fault& fault) {
-    throw located(fault, Record{{"objects", description.geometry->source}}, name);
+    throw named(source.name,
+                located(fault, Record{{"objects", description.geometry->source}}).what());
   }
 }
 
 Scene::Scene(const Value& document, const std::filesystem::path& folder)
-    : state_(read_state(unread(document, folder, ""), nullptr)) {}
+    : Scene(SceneSource{document, folder, ""}.read(0, nullptr)) {}
 
 Scene Scene::load(const std::filesystem::path& file, const Record& changes) {
-  const std::string text = read_file(file, kMaxSceneBytes);
-  Value document;
-  try {
-    document = changed(Value::parse(text), changes);
-  } catch (const Error& error) {
-    throw Error(fmt::format("{}: {}", file.string(), error.what()));
-  }
-  return Scene(read_state(unread(document, file.parent_path(), file.string()), nullptr));
+  return SceneSource::load(file).with(changes).read(0, nullptr);
 }
 
 Scene Scene::with(const Record& changes) const {
-  return Scene(read_state(unread(changed(state_->document, changes), state_->folder, state_->name),
-                          state_.get()));
+  return state_->source.with(changes).read(time(), state_.get());
 }
+
+Scene Scene::with_parameters(const Record& values) const {
+  return state_->source.with_parameters(values).read(time(), state_.get());
+}
+
+Scene Scene::at(double seconds) const { return state_->source.read(seconds, state_.get()); }
 
 void Scene::prepare(int threads) const {
   run_on_threads(threads, [&] { state_->world(); });
 }
 
-const Value& Scene::document() const { return state_->document; }
+const Value& Scene::document() const { return state_->source.document; }
+std::vector<std::filesystem::path> Scene::files() const { return files_of(state_->description); }
+double Scene::time() const { return state_->seconds; }
+int Scene::frames() const { return state_->still.animation.frames; }
+double Scene::fps() const { return state_->still.animation.fps; }
 int Scene::width() const { return state_->description.film.width; }
 int Scene::height() const { return state_->description.film.height; }
 int Scene::samples() const { return state_->description.film.samples; }

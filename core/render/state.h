@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "core/accelerate/world.h"
+#include "core/scene/timeline.h"
 #include "raylane/scene.hpp"
 
 namespace raylane {
@@ -20,10 +21,25 @@ class WorldCache {
   std::deque<std::pair<Detail, std::shared_ptr<const World>>> worlds_;  ///< the latest few
 };
 
-struct Scene::State {
+/// A document that has not been read yet.
+struct SceneSource {
   Value document;
   std::filesystem::path folder;
   std::string name;  ///< of the file, for messages; may be empty
+
+  static SceneSource load(const std::filesystem::path& file);
+  /// As Scene::with and Scene::with_parameters.
+  SceneSource with(const Record& changes) const;
+  SceneSource with_parameters(const Record& values) const;
+  /// Shares what still holds with `earlier`, which may be null or come from another file.
+  Scene read(double seconds, const Scene::State* earlier) const;
+};
+
+struct Scene::State {
+  SceneSource source;
+  std::shared_ptr<const Timeline> timeline;
+  double seconds = 0;
+  Still still;
   Description description;
   std::shared_ptr<WorldCache> worlds;
 

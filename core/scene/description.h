@@ -17,12 +17,14 @@ constexpr int64_t kMaxImagePixels = int64_t{1} << 28;
 struct Film {
   int width, height, samples;
   Encoding encoding;
+  double depth_scale;
 };
 
 struct Camera {
   Vector3d position;
   Vector3d right, up, forward;  ///< unit vectors
-  double fov;                   ///< vertical, in degrees
+  Eigen::Vector2d pixel;        ///< its width and height, on the plane at distance 1
+  Eigen::Vector2d center;       ///< where `forward` points, in pixels from the top left corner
 };
 
 struct Method {
@@ -56,6 +58,7 @@ struct Description {
   std::shared_ptr<const Geometry> geometry;
   Camera camera;
   Lighting lighting;
+  Box3 subject;  ///< what a camera frames by default
 };
 
 /// A scene read before. Its palette and geometry are shared where the documents agree on them.
@@ -64,9 +67,13 @@ struct Precedent {
   const Description& description;
 };
 
-/// Throws a Fault for a wrong document. `earlier` may be null.
+/// Reads a still document, and throws a Fault for a wrong one. `earlier` may be null, and so may
+/// `subject`, which then is the box around the objects.
 Description read_description(const Value& document, const std::filesystem::path& folder,
-                             const Precedent* earlier);
+                             const Precedent* earlier, const Box3* subject);
+
+/// Every file that went into the description.
+std::vector<std::filesystem::path> files_of(const Description& description);
 
 Palette read_palette(const Fields& scene, const std::filesystem::path& folder,
                      const Palette* earlier);

@@ -54,6 +54,7 @@ struct Node {
   Pose pose = Pose::Identity();  ///< to the parent's space
   double scale = 1;              ///< of that pose
   std::optional<int> material{};
+  std::optional<int> id{};
   uint32_t first_child = 0, child_count = 0;
   Extent extent{};  ///< in the parent's space
 };

@@ -154,6 +154,7 @@ const std::vector<NodeType>& node_types() {
         {"rotate", rules::vector, "Degrees about the fixed x, then y, then z axis.", {0, 0, 0}},
         {"translate", rules::vector, "Applied last.", {0, 0, 0}},
         {"material", rules::text, "A name from `materials`. Children inherit it."},
+        {"id", rules::whole(0, 1 << 24), "Shows in the `id` layer. Children inherit it."},
     };
     std::vector<NodeType> declared = declare_node_types();
     for (NodeType& type : declared) type.form = type.form + common;

@@ -12,6 +12,8 @@ const Form& scene_form() {
   static const Form form{
       {"version", rules::number, "The version of the scene format.", kFormatVersion},
       {"image", rules::record, "Size, samples and encoding.", Record{}},
+      {"animation", rules::record, "The frames to render."},
+      {"parameters", rules::record, "Values by name, for sweeps."},
       {"camera", rules::record, "The view. By default it frames the objects.", Record{}},
       {"integrator", rules::record, "What a pixel shows.", Record{}},
       {"environment", rules::record, "Light from all sides."},
@@ -32,6 +34,8 @@ const Form& image_form() {
       {"samples", rules::whole(1, 1 << 20), "Rays a pixel; one means the pixel's centre.", 16},
       {"encoding", rules::one_of({"srgb", "linear"}),
        "Of 8-bit files. Linear by default for data, else sRGB."},
+      {"depth_scale", rules::positive, "Levels of a 16-bit PNG for one unit of length.",
+       kDefaultDepthScale},
   };
   return form;
 }
@@ -56,7 +60,8 @@ bool shows_data(Integrator integrator) {
 
 Film read_film(const Value& object, Integrator integrator) {
   const Fields fields(object, image_form());
-  Film film{fields.whole("width"), fields.whole("height"), fields.whole("samples"), Encoding::srgb};
+  Film film{fields.whole("width"), fields.whole("height"), fields.whole("samples"), Encoding::srgb,
+            fields.number("depth_scale")};
   if (int64_t{film.width} * film.height > kMaxImagePixels) {
     throw Fault(object, fmt::format("{}x{} is over the limit of {} pixels", film.width, film.height,
                                     kMaxImagePixels));
@@ -89,7 +94,7 @@ double default_depth_range(const Camera& camera, const Box3& objects) {
 }  // namespace
 
 Description read_description(const Value& document, const std::filesystem::path& folder,
-                             const Precedent* earlier) {
+                             const Precedent* earlier, const Box3* subject) {
   // A later version may have keys that this one does not know, so this is said first.
   if (const Value* version = document.find("version");
       version != nullptr && *version != Value(kFormatVersion)) {
@@ -121,13 +126,22 @@ Description read_description(const Value& document, const std::filesystem::path&
           ? earlier->description.geometry
           : read_geometry(scene["objects"], description.palette->numbers);
 
-  description.camera = read_camera(scene["camera"], description.film, description.geometry->box);
+  description.subject = subject != nullptr ? *subject : description.geometry->box;
+  description.camera = read_camera(scene["camera"], description.film, description.subject);
   description.lighting = read_lighting(scene, description.camera, method.integrator);
   method.range = integrator.has("range") ? integrator.number("range")
                  : method.integrator == Integrator::steps
                      ? 64
                      : default_depth_range(description.camera, description.geometry->box);
   return description;
+}
+
+std::vector<std::filesystem::path> files_of(const Description& description) {
+  std::vector<std::filesystem::path> files;
+  for (const auto& texels : description.palette->texels) files.push_back(texels->source.file);
+  std::sort(files.begin(), files.end());
+  files.erase(std::unique(files.begin(), files.end()), files.end());
+  return files;
 }
 
 }  // namespace raylane

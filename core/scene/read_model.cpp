@@ -35,6 +35,7 @@ Model read_model(const Value& object, const MaterialNumbers& materials) {
     (index == 0 ? model.placement : node.pose) = rigid_motion(fields);
     node.pose.scale(node.scale);
     if (fields.has("material")) node.material = material_number(fields["material"], materials);
+    if (fields.has("id")) node.id = fields.whole("id");
 
     node.first_child = static_cast<uint32_t>(sources.size());
     if (fields.has("child")) sources.push_back(&fields["child"]);

@@ -71,8 +71,8 @@ struct Frame {
 constexpr int kTileWidth = 32;
 constexpr int kTileHeight = 16;
 
-enum class TileLayer : uint8_t { color, depth, normal, albedo };
-constexpr int kTileLayerCount = 4;
+enum class TileLayer : uint8_t { color, depth, normal, albedo, z, position, uv, id };
+constexpr int kTileLayerCount = 8;
 
 /// Room for a whole tile of floats, with the channels of a pixel side by side.
 struct TileOutput {

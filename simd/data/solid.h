@@ -35,6 +35,7 @@ struct Primitive {
   bool only_shifted;  ///< the frame's matrix is the identity
   Vec3f center;
   float radius;  ///< of a ball in object space that holds it; infinite if none is known
+  int32_t id = 0;
 };
 
 /// A material, and the frame in which its texture lies.

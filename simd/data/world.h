@@ -20,6 +20,7 @@ struct Plane {
   double offset;
   Placement placement;
   Coat coat;
+  int32_t id = 0;
 };
 
 struct Object {

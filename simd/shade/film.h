@@ -59,7 +59,7 @@ HWY_INLINE void prefetch_rows(const TileOutput& output, int first_row, int end_r
   }
 }
 
-/// Writes Float or Float3 values to rows of pixels.
+/// Writes values of one, two or three Floats to rows of pixels.
 template <class T>
 void write_pixels(const PerPacket<T>& values, const TileOutput& output, int rows) {
   constexpr int kChannels = sizeof(T) / sizeof(Float);
@@ -73,6 +73,8 @@ void write_pixels(const PerPacket<T>& values, const TileOutput& output, int rows
       const float* from = floats + ray / kLanes * kLanes * kChannels + ray % kLanes;
       if constexpr (kChannels == 1) {
         hn::StoreU(hn::Load(tag, from), tag, to);
+      } else if constexpr (kChannels == 2) {
+        hn::StoreInterleaved2(hn::Load(tag, from), hn::Load(tag, from + kLanes), tag, to);
       } else {
         hn::StoreInterleaved3(hn::Load(tag, from), hn::Load(tag, from + kLanes),
                               hn::Load(tag, from + 2 * kLanes), tag, to);

@@ -21,11 +21,13 @@ class Brush {
  public:
   /// The most packets that one call of colors() takes.
   static constexpr int kBatch = 16;
+  /// A plain colour needs no frame, but it has texture coordinates all the same.
+  enum class Use : uint8_t { colors, coordinates };
 
   HWY_INLINE Brush(const Frame& frame, const Placement& placement, const Coat& coat,
-                   const Warp* warps)
+                   const Warp* warps, Use use = Use::colors)
       : material_(frame.materials[coat.material]), sampler_(material_), warps_(warps) {
-    if (is_plain()) return;
+    if (is_plain() && use == Use::colors) return;
     const View& view = frame.view;
     if (material_.in_world_space) {
       const auto unit = static_cast<float>(view.world->unit);
@@ -87,6 +89,23 @@ class Brush {
     for (Float3& color : colors) color = color * material_.color;
   }
 
+  /// (u, v) after the material's scale and offset. A tri-planar map gives its strongest projection.
+  Uv<Float> coordinates(const Float3& position, const Float3& normal) const {
+    const Float3 p = to_texture_(
+        space_ == kObjectSpace ? position : warp_point(warps_, space_, to_object_(position)));
+    Uv<Float> uv = material_.mapping == Mapping::polar ? polar_map(p) : planar_map(p, along_);
+    if (material_.mapping == Mapping::triplanar) {
+      const Float3 facing = abs(rotation_(normal));
+      for (int along = 0; along < 3; ++along) {
+        const Mask strongest = facing[along] >= largest(facing);
+        const Uv<Float> projected = planar_map(p, along);
+        uv = {select(strongest, projected.u, uv.u), select(strongest, projected.v, uv.v)};
+      }
+    }
+    return {mul_add(uv.u, material_.scale[0], material_.offset[0]),
+            mul_add(uv.v, material_.scale[1], material_.offset[1])};
+  }
+
  private:
   HWY_INLINE void single_map(const Float3* points, std::span<Float3> colors) const {
     const Sampler sampler = sampler_;
@@ -146,29 +165,42 @@ inline void apply(const Brush& brush, const Patch& patch, Surfaces& surfaces) {
   }
 }
 
+/// Fills the first point register from the patch's packets from `first` on, and returns how many.
+HWY_INLINE int load_points(const View& view, const Patch& patch, int first,
+                           const Surfaces& surfaces, Registers<Float>& registers) {
+  const Affine to_object = to_object_space(patch.object->placement, view.eye);
+  const int count = std::min(patch.count - first, kDualPackets);
+  for (int i = 0; i < count; ++i)
+    registers.points[0][i] = to_object(surfaces.position[patch.packets[first + i]]);
+  return count;
+}
+
+/// Runs a warp, or a primitive without its operator. Returns the primitive, or else null.
+HWY_INLINE const Primitive* run_alone(const Solid& solid, Instruction instruction,
+                                      Registers<Float>& registers, int count) {
+  instruction.combine = Combine::replace;
+  run(solid, {&instruction, 1}, registers, count);
+  return instruction.action == kWarpAction ? nullptr : &solid.primitives[instruction.operand];
+}
+
 /// Where a cell holds several coats, each primitive's share of the colour is the derivative of the
 /// field by that primitive's distance. So dual numbers mix the colours, carried as their slope.
 inline void mix_coats(const Frame& frame, const Patch& patch, Surfaces& surfaces,
                       Registers<Float>& plain, Registers<Dual>& colored) {
   const Object& object = *patch.object;
   const Solid& solid = *object.solid;
-  const Affine to_object = to_object_space(object.placement, frame.view.eye);
   std::array<Float3, kDualPackets> colors;
   for (int first = 0; first < patch.count; first += kDualPackets) {
-    const int count = std::min(patch.count - first, kDualPackets);
-    for (int i = 0; i < count; ++i)
-      plain.points[0][i] = to_object(surfaces.position[patch.packets[first + i]]);
+    const int count = load_points(frame.view, patch, first, surfaces, plain);
     int32_t last_coat = kMixedCoats;
     for (const Instruction& instruction : program_of(solid, solid.cells[patch.cell])) {
       if (instruction.action == kMergeAction) {
         run(solid, {&instruction, 1}, colored, count);
         continue;
       }
-      Instruction alone = instruction;
-      alone.combine = Combine::replace;
-      run(solid, {&alone, 1}, plain, count);
-      if (instruction.action == kWarpAction) continue;
-      const int32_t coat = solid.primitives[instruction.operand].coat;
+      const Primitive* primitive = run_alone(solid, instruction, plain, count);
+      if (primitive == nullptr) continue;
+      const int32_t coat = primitive->coat;
       if (std::exchange(last_coat, coat) != coat) {
         Brush(frame, object.placement, solid.coats[coat], solid.warps.data())
             .colors(surfaces, patch, first, std::span(colors).first(count));

@@ -5,8 +5,8 @@
 
 #include "simd/shade/film.h"
 #include "simd/shade/integrators.h"
+#include "simd/shade/labels.h"
 #include "simd/shade/light.h"
-#include "simd/shade/paint.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace raylane::HWY_NAMESPACE {
@@ -22,6 +22,7 @@ struct Workspace {
   Patch patch;
   TraceScratch tracing;
   Registers<Dual> duals;
+  Labels labels;
 };
 
 class TileRenderer {
@@ -47,10 +48,14 @@ class TileRenderer {
   void render() {
     const bool wants_samples = wants(TileLayer::color) || wants(TileLayer::albedo);
     if (wants_samples) render_samples();
-    if (!wants(TileLayer::depth) && !wants(TileLayer::normal)) return;
-    // An average of depths or normals would belong to no surface, so they come from the centre.
+    const bool wants_labels = wants(TileLayer::uv) || wants(TileLayer::id);
+    if (!wants_labels && !wants(TileLayer::depth) && !wants(TileLayer::normal) &&
+        !wants(TileLayer::z) && !wants(TileLayer::position))
+      return;
+    // An average of depths or ids would belong to no surface, so they come from the centre.
     if (!wants_samples || frame_.samples > 1) find_surfaces({0.5F, 0.5F}, false);
     write_geometry();
+    if (wants_labels) write_labels();
     finish(Stage::film);
   }
 
@@ -136,14 +141,41 @@ class TileRenderer {
       means[packet] = sample == 0 ? values[packet] : lerp(means[packet], values[packet], share);
   }
 
-  void write_geometry() {
+  /// Writes what `value(packet)` gives for each hit, by way of `room`.
+  template <class T, class Value>
+  HWY_INLINE void write_hits(TileLayer layer, PerPacket<T>& room, const T& on_miss,
+                             const Value& value) const {
+    if (!wants(layer)) return;
+    for (const int packet : packets_)
+      room[packet] = select(equal(work_.hits.thing[packet], kNothing), on_miss, value(packet));
+    write(layer, room);
+  }
+
+  HWY_NOINLINE void write_geometry() {
     const auto unit = static_cast<float>(frame_.view.world->unit);
-    for (const int packet : packets_) {
-      work_.reach[packet] = select(equal(work_.hits.thing[packet], kNothing), Float(kInfinity),
-                                   work_.reach[packet] * unit);
-    }
-    write(TileLayer::depth, work_.reach);
+    const Float3 eye = broadcast(convert<float>(frame_.view.eye) * unit);
+    const Float3 forward = broadcast(frame_.camera.forward);
+    const auto& directions = work_.directions;
+    const auto depth = [&](int packet) HWY_ATTR { return work_.reach[packet] * unit; };
+    // The tolerances and the colours have done their work, so they serve as room.
+    PerPacket<Float>& lengths = work_.surfaces.tolerance;
+    write_hits(TileLayer::depth, lengths, Float(kInfinity), depth);
+    write_hits(TileLayer::z, lengths, Float(kInfinity), [&](int packet) HWY_ATTR {
+      return depth(packet) * dot(directions[packet], forward);
+    });
+    write_hits(TileLayer::position, work_.colors, broadcast({}), [&](int packet) HWY_ATTR {
+      return mul_add(directions[packet], depth(packet), eye);
+    });
     write(TileLayer::normal, work_.surfaces.normal);
+  }
+
+  HWY_NOINLINE void write_labels() {
+    for (Patches patches(*frame_.view.world, work_.hits, packets_); patches.next(work_.patch);) {
+      label(frame_, work_.patch, work_.surfaces, work_.labels, work_.tracing.march.registers,
+            work_.duals);
+    }
+    write(TileLayer::uv, work_.labels.uv);
+    write(TileLayer::id, work_.labels.id);
   }
 
   /// Between stages: fetches a part of the output's memory, and books the time.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -44,7 +45,15 @@ struct RenderOptions {
   Statistics* statistics = nullptr;
 };
 
-/// A validated scene. It never changes, so any number of threads may use it at once.
+/// A pinhole camera in OpenCV's convention: x points right, y down and z forward, and the centre of
+/// the top left pixel is (0, 0). Each matrix is a list of rows.
+struct CameraMatrices {
+  std::array<std::array<double, 3>, 3> intrinsics;  ///< {{fx, 0, cx}, {0, fy, cy}, {0, 0, 1}}
+  std::array<std::array<double, 4>, 4> camera_to_world, world_to_camera;
+};
+
+/// A validated scene at one moment, at first the time 0. It never changes, so any number of threads
+/// may use it at once.
 class RAYLANE_API Scene {
  public:
   /// Paths in the document are relative to `folder`.
@@ -58,13 +67,27 @@ class RAYLANE_API Scene {
     return with(Record{{std::move(pointer), std::move(value)}});
   }
 
+  /// With new values for some of its `parameters`. Throws Error for one that it does not declare.
+  Scene with_parameters(const Record& values) const;
+  /// The scene at another time. It shares what still holds, as `with` does.
+  Scene at(double seconds) const;
+  Scene at_frame(int frame) const { return at(frame / fps()); }
+
+  /// As it was given, with its keyframes and parameters.
   const Value& document() const;
+  /// The files that it names and has read, sorted. The scene's own file is not among them.
+  std::vector<std::filesystem::path> files() const;
+  double time() const;
+  int frames() const;  ///< 1 with no `animation`
+  double fps() const;
   int width() const;
   int height() const;
   int samples() const;
   Encoding encoding() const;
   /// The crop, or else the whole image. Throws Error for a crop that does not fit.
   Region region(const RenderOptions& options) const;
+  /// For the image of region(options).
+  CameraMatrices camera(const RenderOptions& options = {}) const;
 
   /// Builds the acceleration now, which the first render would otherwise do.
   void prepare(int threads = 0) const;
@@ -76,11 +99,10 @@ class RAYLANE_API Scene {
 
   /// The library's own part.
   struct State;
+  explicit Scene(std::shared_ptr<const State> state) : state_(std::move(state)) {}
   const State& state() const { return *state_; }
 
  private:
-  explicit Scene(std::shared_ptr<const State> state) : state_(std::move(state)) {}
-
   std::shared_ptr<const State> state_;
 };
 

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "raylane/image.hpp"
+
+namespace raylane {
+
+/// The bytes that Image::save would write to this file.
+std::string encode_file(const Image& image, const std::filesystem::path& file);
+
+/// An image of one layer with 8 bits a channel. It is `image` itself if that has them.
+Image as_bytes(const Image& image);
+
+}  // namespace raylane

@@ -1,0 +1,38 @@
+// Turns a document with keyframes, parameters and a turntable into the still one of a moment.
+#pragma once
+
+#include <memory>
+
+#include "core/scene/keyframes.h"
+
+namespace raylane {
+
+struct Animation {
+  int frames = 1;
+  double fps = 24;
+};
+
+struct Still {
+  /// Every value is where it was in the source, and what does not vary is shared with the source.
+  Value document;
+  Animation animation;
+};
+
+/// Knows where a document varies, so that the cost of a moment does not grow with the rest.
+/// Faults point into the source document; one in `animation` is an Error that names its place.
+class Timeline {
+ public:
+  /// Searches only the top-level members that differ from those of `earlier`, which may be null.
+  Timeline(Value source, const Timeline* earlier);
+
+  const Value& source() const { return source_; }
+  Still at(double seconds) const;
+
+  class Section;
+
+ private:
+  Value source_;
+  std::vector<std::shared_ptr<const Section>> sections_;  ///< one for each top-level member
+};
+
+}  // namespace raylane
