@@ -20,6 +20,7 @@ int run(int argc, char** argv) {
   app.require_subcommand(0, 1);
   add_render_command(app);
   add_check_command(app);
+  add_compare_command(app);
   add_bench_command(app);
   add_export_command(app);
   add_info_command(app);

@@ -15,3 +15,7 @@ add_dependencies(raylane_tests raylane_cli)
 raylane_compile_per_target(raylane_tests kernels/numbers_test.cpp doctest::doctest)
 
 add_test(NAME raylane_tests COMMAND raylane_tests)
+add_test(NAME references COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/references/run check ${PROJECT_BINARY_DIR})
+# The system's interpreter is the one that sees the system's packages.
+find_program(RAYLANE_TEST_PYTHON python3 HINTS /usr/bin)
+add_test(NAME compare_tools COMMAND ${RAYLANE_TEST_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/compare_tools.py $<TARGET_FILE:raylane_cli>)

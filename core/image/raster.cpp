@@ -26,7 +26,8 @@ int orientation_of(const stbi_uc* bytes, int size) {
   return orientation >= 1 && orientation <= 8 ? orientation : 1;
 }
 
-Raster turned_upright(const Raster& stored, int channels, int orientation) {
+Raster turned_upright(const Raster& stored, int orientation) {
+  const int channels = stored.channels;
   const bool transposed = orientation >= 5;
   const bool flip_x = orientation == 2 || orientation == 3 || orientation == 7 || orientation == 8;
   const bool flip_y = orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7;
@@ -44,7 +45,7 @@ Raster turned_upright(const Raster& stored, int channels, int orientation) {
       std::memcpy(to, std::get<const uint8_t*>(stored.samples) + from * channels, channels);
     }
   }
-  return {width, height, pixels->data(), pixels};
+  return {width, height, channels, pixels->data(), pixels};
 }
 
 /// Like stbi_loadf_from_memory, which makes up the pixels of a file that is cut short. This fails.
@@ -79,8 +80,18 @@ float* load_whole_hdr(const stbi_uc* bytes, int size, int* width, int* height,
 
 }  // namespace
 
+void check_picture_size(const std::filesystem::path& file, int64_t width, int64_t height) {
+  if (std::max(width, height) > kMaxPictureSide || width * height > kMaxPicturePixels) {
+    throw Error(fmt::format("cannot read {}: {}x{} is over the limit of {} pixels, or {} a side",
+                            file.string(), width, height, kMaxPicturePixels, kMaxPictureSide));
+  }
+}
+
 Raster read_raster(const std::filesystem::path& file, int channels) {
-  const std::string contents = read_file(file, uintmax_t{1} << 30);
+  return decode_raster(read_file(file, uintmax_t{1} << 30), file, channels);
+}
+
+Raster decode_raster(std::string_view contents, const std::filesystem::path& file, int channels) {
   const auto* bytes = reinterpret_cast<const stbi_uc*>(contents.data());
   const auto size = static_cast<int>(contents.size());
   const auto failure = [&](const std::string& cause) {
@@ -90,11 +101,7 @@ Raster read_raster(const std::filesystem::path& file, int channels) {
   Raster raster;
   if (stbi_info_from_memory(bytes, size, &raster.width, &raster.height, nullptr) == 0)
     throw failure("it is not a whole PNG, JPEG or Radiance HDR picture");
-  if (std::max(raster.width, raster.height) > kMaxPictureSide ||
-      int64_t{raster.width} * raster.height > kMaxPicturePixels) {
-    throw failure(fmt::format("{}x{} is over the limit of {} pixels, or {} a side", raster.width,
-                              raster.height, kMaxPicturePixels, kMaxPictureSide));
-  }
+  check_picture_size(file, raster.width, raster.height);
   const auto load = [&](auto decoder) {
     int channels_in_file = 0;
     auto* samples =
@@ -103,6 +110,7 @@ Raster read_raster(const std::filesystem::path& file, int channels) {
     if (samples == nullptr || raster.width < 1 || raster.height < 1)
       throw failure("the picture is damaged or cut short");
     raster.samples = samples;
+    raster.channels = channels == 0 ? channels_in_file : channels;
   };
   if (stbi_is_hdr_from_memory(bytes, size) != 0) {
     load(load_whole_hdr);
@@ -111,7 +119,7 @@ Raster read_raster(const std::filesystem::path& file, int channels) {
   } else {
     load(stbi_load_from_memory);
     if (const int orientation = orientation_of(bytes, size); orientation != 1)
-      return turned_upright(raster, channels, orientation);
+      return turned_upright(raster, orientation);
   }
   return raster;
 }

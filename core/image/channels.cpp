@@ -1,0 +1,80 @@
+#include "core/image/channels.h"
+
+#include <Iex.h>
+#include <ImfChannelList.h>
+#include <ImfFrameBuffer.h>
+#include <ImfHeader.h>
+#include <ImfInputPart.h>
+#include <ImfMultiPartInputFile.h>
+#include <ImfTestFile.h>
+#include <fmt/format.h>
+
+#include <limits>
+
+#include "raylane/error.hpp"
+
+namespace raylane {
+namespace {
+
+constexpr size_t kMaxValues = size_t{1} << 31;
+
+template <class Sample> Channels split(const Raster& raster, const Sample* samples) {
+  constexpr bool kFloat = std::is_floating_point_v<Sample>;
+  constexpr float kWhite = kFloat ? 1 : std::numeric_limits<Sample>::max();
+  constexpr Storage kInteger = sizeof(Sample) == 1 ? Storage::bits8 : Storage::bits16;
+  Channels image{raster.width, raster.height, kFloat ? Storage::shared_exponent : kInteger, {}};
+  const size_t stride = raster.channels;
+  const size_t count = image.pixels();
+  for (size_t channel = 0; channel < stride; ++channel) {
+    image.list.push_back({{(stride < 3 ? "YA" : "RGBA")[channel]}, image.new_plane()});
+    float* to = image.list.back().values.get();
+    for (size_t i = 0; i < count; ++i) to[i] = samples[i * stride + channel] / kWhite;
+  }
+  return image;
+}
+
+}  // namespace
+
+Channels channels_of(const Raster& raster) {
+  return std::visit([&](const auto* samples) { return split(raster, samples); }, raster.samples);
+}
+
+Channels read_exr(const std::filesystem::path& file) {
+  const auto failure = [&](const std::string& cause) {
+    return Error(fmt::format("cannot read {}: {}", file.string(), cause));
+  };
+  try {
+    Imf::MultiPartInputFile parts(file.c_str());
+    if (parts.parts() != 1) throw failure("it has several parts, and only one is supported");
+    const Imath::Box2i window = parts.header(0).dataWindow();
+    const Imath::V2i64 size = Imath::V2i64(window.max) - Imath::V2i64(window.min);
+    check_picture_size(file, size.x + 1, size.y + 1);
+
+    Channels image{window.size().x + 1, window.size().y + 1, Storage::openexr, {}};
+    const Imf::ChannelList& channels = parts.header(0).channels();
+    for (auto channel = channels.begin(); channel != channels.end(); ++channel)
+      image.list.push_back({channel.name(), nullptr});
+    if (image.list.size() * image.pixels() > kMaxValues)
+      throw failure(fmt::format("it is over the limit of {} values", kMaxValues));
+    Imf::FrameBuffer slices;
+    for (Channel& channel : image.list) {
+      channel.values = image.new_plane();
+      slices.insert(channel.name, Imf::Slice::Make(Imf::FLOAT, channel.values.get(), window));
+    }
+    Imf::InputPart part(parts, 0);
+    part.setFrameBuffer(slices);
+    part.readPixels(window.min.y, window.max.y);
+    return image;
+  } catch (const Iex::BaseExc& error) {
+    throw failure(error.what());
+  }
+}
+
+Channels read_channels(const std::filesystem::path& file) {
+  // Looking at a pipe's first bytes would use them up.
+  if (std::filesystem::is_regular_file(file) && Imf::isOpenExrFile(file.c_str()))
+    return read_exr(file);
+  return channels_of(read_raster(file, 0));
+}
+
+}  // namespace raylane
