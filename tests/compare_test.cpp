@@ -90,8 +90,9 @@ TEST_CASE_FIXTURE(Images, "compare's flags set the limits") {
       {"--min-psnr 32 --max-pixels 5", 1},
       {"--ignore 10,10,10,4", 1},
       {"--ignore 10,10,10,4 --ignore 20,0,500,500", 0}};
-  for (const auto& [flags, expected] : cases) {
-    INFO(flags);
+  for (const auto& entry : cases) {
+    INFO(entry.first);
+    const auto& [flags, expected] = entry;
     CHECK(status(flat(0.5), patch({10, 10, 20, 4}, 0.75), flags) == expected);
   }
 }
@@ -242,8 +243,9 @@ TEST_CASE_FIXTURE(Images, "compare gives status 2 and the cause for what it cann
       {"a.png a.png --json - --junit -", "only one report"},
       {"a.png a.png --html a.png/report.html", "cannot write"},
       {"set set --heat-maps set/maps", "inside set"}};
-  for (const auto& [arguments, cause] : cases) {
-    INFO(arguments);
+  for (const auto& entry : cases) {
+    INFO(entry.first);
+    const auto& [arguments, cause] = entry;
     CHECK(run("raylane compare " + arguments) == 2);
     check_contains(err, cause);
   }
