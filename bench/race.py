@@ -13,12 +13,13 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
+import batches
 import peers
 import scenes
 from peers import CACHE, RAYLANE, ROOT, run
 from report import Row, chart, figure, rewrite, table
 
-PARTS = ["race", "simd", "threads", "large", "kernels"]
+PARTS = ["race", "simd", "threads", "large", "batches", "kernels"]
 # A peer draws our picture if few pixels differ by more than a few 8-bit levels.
 LEVELS, MOST_PIXELS_OFF = 8, 0.02
 OUR_IMAGE = CACHE / "ours.png"
@@ -164,6 +165,10 @@ def main() -> None:
                 rows["simd"].append(label | entry.simd())
             if "threads" in wanted:
                 rows["threads"].append(label | entry.scaling())
+
+    if "batches" in rows and not arguments.compile_only:
+        scene = scenes.write("textured", CACHE / "scenes", arguments.seed)
+        rows["batches"] = batches.measure(scene, arguments.threads, "ispc" in arguments.peers)
 
     sections = {part: table(rows[part]) for part in rows if rows[part]}
     if "kernels" in rows and not arguments.compile_only:

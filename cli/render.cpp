@@ -1,6 +1,11 @@
 #include <fmt/format.h>
+#include <unistd.h>
+
+#include <set>
 
 #include "cli/commands.h"
+#include "cli/flag_values.h"
+#include "cli/interrupt.h"
 #include "cli/progress.h"
 #include "cli/scene_flags.h"
 
@@ -8,46 +13,126 @@ namespace raylane::cli {
 namespace {
 
 struct RenderArguments {
-  std::vector<std::string> scenes;
-  std::string output;
-  std::vector<std::string> aovs;
+  Batch batch;
+  std::vector<std::string> scenes, layers{"color"}, aovs, sweeps;
   SceneFlags flags;
 };
 
-std::filesystem::path output_for(std::string pattern, const std::filesystem::path& scene) {
-  constexpr std::string_view kField = "{scene}";
-  if (const size_t at = pattern.find(kField); at != std::string::npos)
-    pattern.replace(at, kField.size(), scene.stem().string());
-  return pattern;
+void write_raw_frame(std::span<const std::byte> bytes) {
+  if (std::fwrite(bytes.data(), 1, bytes.size(), stdout) != bytes.size() ||
+      std::fflush(stdout) != 0)
+    throw Error(fmt::format("cannot write to standard output: {}", std::strerror(errno)));
 }
 
-void render(const RenderArguments& arguments) {
-  std::vector<Layer> layers{Layer::color};
-  for (const std::string& name : arguments.aovs) {
-    if (std::ranges::count(layers, layer_named(name)) == 0) layers.push_back(layer_named(name));
-  }
-  const PixelType type = pixel_type_for(arguments.output, layers);
-  std::map<std::filesystem::path, std::string> writers;
-  for (const std::string& scene : arguments.scenes) {
-    const auto [earlier, is_new] = writers.emplace(output_for(arguments.output, scene), scene);
-    if (!is_new) {
-      throw Error(
-          fmt::format("{} and {} would both be written to {}; {{scene}} in the output stands for "
-                      "each scene's name",
-                      earlier->second, scene, earlier->first.string()));
+Batch batch_of(const RenderArguments& arguments) {
+  Batch batch = arguments.batch;
+  batch.scenes.assign(arguments.scenes.begin(), arguments.scenes.end());
+  batch.changes = arguments.flags.changes();
+  batch.options = arguments.flags.options();
+  for (const std::string& sweep : arguments.sweeps) batch.sweeps.push_back(parse_sweep(sweep));
+  batch.layers.clear();
+  for (const auto& names : {arguments.layers, arguments.aovs}) {
+    for (const std::string& name : names) {
+      if (std::ranges::count(batch.layers, layer_named(name)) == 0)
+        batch.layers.push_back(layer_named(name));
     }
   }
-
-  for (const std::string& scene : arguments.scenes) {
-    const std::filesystem::path output = output_for(arguments.output, scene);
-    ProgressBar bar(output.filename().string());
-    RenderOptions options = arguments.flags.options();
-    options.progress = [&](double share) {
-      bar.show(share);
-      return true;
-    };
-    arguments.flags.load(scene).render(layers, options, type).save(output);
+  if (batch.output == "-") {
+    if (isatty(STDOUT_FILENO) != 0) throw Error("raw frames need a pipe or a file, not a terminal");
+    batch.stream = write_raw_frame;
   }
+  return batch;
+}
+
+/// Prints a scene's first few failures, and each cause once: a lost texture fails every frame.
+class FailureLog {
+ public:
+  void add(const BatchFailure& failure) {
+    constexpr size_t kMostPerScene = 10;
+    if (std::exchange(scene_, failure.scene) != failure.scene) printed_.clear();
+    const std::string cause = failure.message.substr(0, failure.message.rfind(" (at "));
+    if (printed_.size() == kMostPerScene || !printed_.insert(cause).second) return;
+    report_error(failure.message + (failure.image.empty() ? "" : " [" + failure.image + "]"));
+  }
+
+ private:
+  std::filesystem::path scene_;
+  std::set<std::string> printed_;
+};
+
+void print_summary(const BatchSummary& summary) {
+  std::string line = fmt::format("{} of {} images rendered", summary.rendered, summary.images);
+  if (summary.up_to_date > 0) line += fmt::format(", {} up to date", summary.up_to_date);
+  if (summary.failed > 0) line += fmt::format(", {} failed", summary.failed);
+  if (!summary.stopped_by.empty()) line += "; stopped: " + summary.stopped_by;
+  for (const auto& scene : summary.failed_scenes) line += "\n  failed: " + scene.string();
+  fmt::print(stderr, "{}\n", line);
+}
+
+void render(Batch batch) {
+  ProgressBar bar(std::filesystem::path(batch.output).filename().string());
+  batch.options.progress = [&](double share) {
+    bar.show(share);
+    return !interrupted();
+  };
+  FailureLog log;
+  batch.on_failure = [&](const BatchFailure& failure) {
+    bar.erase();
+    log.add(failure);
+  };
+
+  defer_interrupts();
+  BatchSummary summary;
+  try {
+    summary = render_batch(batch);
+  } catch (const Error&) {
+    obey_interrupt();
+    throw;
+  }
+  bar.erase();
+  if (summary.images != 1 || batch.resume || !summary.stopped_by.empty()) print_summary(summary);
+  obey_interrupt();
+  if (!summary.complete()) throw Exit{kExitError};
+}
+
+void add_batch_flags(CLI::App& command, RenderArguments& arguments) {
+  Batch& batch = arguments.batch;
+  const auto set_frames = [&batch](const std::string& text) {
+    const std::vector<int> ends =
+        numbers_in(text, R"((\d{1,9})(?:-(\d{1,9}))?)", "--frames", "0-47");
+    batch.frames = FrameRange{ends.front(), ends.back()};
+  };
+  const auto set_shard = [&batch](const std::string& text) {
+    const std::vector<int> shard = numbers_in(text, R"((\d{1,9})/(\d{1,9}))", "--shard", "0/8");
+    batch.shard = {shard[0], shard[1]};
+  };
+  const auto add = [&](const char* flag, const char* type, const char* help,
+                       const std::function<void(const std::string&)>& set) {
+    return command.add_option_function<std::string>(flag, set, help)
+        ->type_name(type)
+        ->group("Batches");
+  };
+  add("--frames", "A-B", "Only these frames, counted from 0; both ends are included", set_frames);
+  command
+      .add_option(
+          "--sweep", arguments.sweeps,
+          "An image for each value of a parameter or a JSON pointer: A,B,C or FROM:TO:COUNT")
+      ->allow_extra_args(false)
+      ->type_name("NAME=VALUES")
+      ->group("Batches");
+  add("--overrides", "FILE", "An image for each line of this JSON Lines file",
+      [&batch](const std::string& file) { batch.overrides = file; });
+  add("--shard", "I/N", "Only every Nth image, starting with number I, counted from 0", set_shard);
+  command.add_flag("--resume", batch.resume, "Render only what is missing or stale")
+      ->group("Batches");
+  CLI::Option* manifest =
+      add("--manifest", "FILE", "In place of raylane-manifest.jsonl in the output's folder",
+          [&batch](const std::string& file) { batch.manifest = file; });
+  command
+      .add_flag_callback(
+          "--no-manifest", [&batch] { batch.manifest.emplace(); }, "Write only the images")
+      ->excludes(manifest)
+      ->group("Batches");
 }
 
 }  // namespace
@@ -57,16 +142,22 @@ void add_render_command(CLI::App& app) {
   CLI::App& command = *app.add_subcommand("render", "Render scenes to image files");
   command.add_option("scenes", arguments->scenes, "Scene files")->required()->type_name("SCENE");
   command
-      .add_option("-o,--output", arguments->output,
-                  "A .png, .jpg, .hdr or .exr file; {scene} stands for the scene's name")
+      .add_option("-o,--output", arguments->batch.output,
+                  "A .png, .jpg, .hdr or .exr file, or - for raw RGB frames. #### stands for the "
+                  "frame; {scene}, {layer}, {variant} and swept names are fields")
       ->required()
       ->type_name("FILE");
-  command.add_option("--aov", arguments->aovs, "More layers for an .exr: depth, normal, albedo")
-      ->delimiter(',')
-      ->allow_extra_args(false)
-      ->type_name("LIST");
+  const auto add_list = [&](const char* flag, std::vector<std::string>& names, const char* help) {
+    command.add_option(flag, names, help)
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->type_name("LIST");
+  };
+  add_list("--aov", arguments->aovs, "More layers: depth, normal, albedo, z, position, uv, id");
+  add_list("--layer", arguments->layers, "Layers in place of the colour");
   arguments->flags.add_to(command);
-  command.callback([arguments] { render(*arguments); });
+  add_batch_flags(command, *arguments);
+  command.callback([arguments] { render(batch_of(*arguments)); });
 }
 
 }  // namespace raylane::cli

@@ -1,32 +1,14 @@
 #include "cli/scene_flags.h"
 
-#include <fmt/format.h>
-
-#include <regex>
+#include "cli/flag_values.h"
 
 namespace raylane::cli {
-namespace {
-
-/// The whole numbers that the pattern's groups match.
-std::vector<int> numbers_in(const std::string& text, const char* pattern, const char* flag,
-                            const char* example) {
-  std::smatch match;
-  if (!std::regex_match(text, match, std::regex(pattern))) {
-    throw CLI::ValidationError(
-        flag, fmt::format("expected something like {}, found \"{}\"", example, text));
-  }
-  std::vector<int> numbers;
-  for (size_t group = 1; group < match.size(); ++group) numbers.push_back(std::stoi(match[group]));
-  return numbers;
-}
-
-}  // namespace
 
 void SceneFlags::add_to(CLI::App& command) {
   const auto set_size = [this](const std::string& text) {
     const std::vector<int> size =
         numbers_in(text, R"((\d{1,9})[xX](\d{1,9}))", "--size", "1920x1080");
-    overrides_.insert(overrides_.end(), {{"/image/width", size[0]}, {"/image/height", size[1]}});
+    changes_.insert(changes_.end(), {{"/image/width", size[0]}, {"/image/height", size[1]}});
   };
   const auto set_crop = [this](const std::string& text) {
     const std::vector<int> crop = numbers_in(
@@ -34,8 +16,16 @@ void SceneFlags::add_to(CLI::App& command) {
     options_.crop = Region{crop[0], crop[1], crop[2], crop[3]};
   };
   const auto override_with = [this](const char* pointer) {
-    return [this, pointer](const auto& value) { overrides_.emplace_back(pointer, value); };
+    return [this, pointer](const auto& value) { changes_.emplace_back(pointer, value); };
   };
+  const auto set_values = [this](const std::vector<std::string>& texts) {
+    for (const std::string& text : texts) changes_.push_back(parse_change(text));
+  };
+  command
+      .add_option_function<std::vector<std::string>>(
+          "--set", set_values, "Replace any value of the scene, as in /camera/fov=30")
+      ->allow_extra_args(false)
+      ->type_name("POINTER=VALUE");
   command
       .add_option_function<std::string>("--size", set_size,
                                         "Size of the image, in place of the scene's")
@@ -64,7 +54,7 @@ void SceneFlags::add_to(CLI::App& command) {
 }
 
 Scene SceneFlags::load(const std::filesystem::path& file) const {
-  return Scene::load(file, overrides_);
+  return Scene::load(file, changes_);
 }
 
 }  // namespace raylane::cli

@@ -14,10 +14,11 @@ class SceneFlags {
 
   /// Loads a scene, and applies the flags that override it.
   Scene load(const std::filesystem::path& file) const;
+  const Record& changes() const { return changes_; }
   const RenderOptions& options() const { return options_; }
 
  private:
-  Record overrides_;
+  Record changes_;
   RenderOptions options_;
 };
 

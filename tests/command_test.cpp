@@ -35,8 +35,9 @@ TEST_CASE_FIXTURE(Shell, "several scenes need a file each") {
   CHECK(run("cp ball.json twin.json; raylane render ball.json twin.json -o same.png") == 2);
   check_contains(err, "{scene}");
   CHECK(run("raylane render ball.json twin.json -o '{scene}.png'") == 0);
-  CHECK((folder.names() ==
-         std::vector<std::string>{"ball.json", "ball.png", "twin.json", "twin.png"}));
+  CHECK(
+      (folder.names() == std::vector<std::string>{"ball.json", "ball.png", "raylane-manifest.jsonl",
+                                                  "twin.json", "twin.png"}));
 }
 
 TEST_CASE_FIXTURE(Shell, "wrong arguments give status 2, the cause and no file") {

@@ -1,13 +1,12 @@
 #include "core/image/files.h"
 
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <xxhash.h>
 
 #include <array>
 #include <cstdio>
 #include <memory>
-#include <random>
-
-#include "raylane/error.hpp"
 
 namespace raylane {
 namespace {
@@ -21,32 +20,43 @@ using File = std::unique_ptr<std::FILE, Close>;
 
 std::error_code last_error() { return {errno, std::generic_category()}; }
 
-std::error_code write_all(const fs::path& path, const char* mode, std::string_view bytes) {
-  File file(std::fopen(path.c_str(), mode));
-  const bool written = file &&
-                       std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size() &&
-                       std::fclose(file.release()) == 0;
-  return written ? std::error_code() : last_error();
+/// A link is followed, not replaced.
+fs::path target_of(const fs::path& file) {
+  return fs::is_symlink(file) ? fs::weakly_canonical(fs::absolute(file)) : file;
 }
 
-std::error_code replace(const fs::path& file, std::string_view bytes) {
-  std::error_code error;
-  // A pipe or a device is written to, not replaced; a link is followed.
-  if (fs::is_other(file, error)) return write_all(file, "wb", bytes);
-  const fs::path target = fs::weakly_canonical(fs::absolute(file), error);
-  if (!error) fs::create_directories(target.parent_path(), error);
-  if (error) return error;
+/// A file has one draft, which its writer locks. So those of killed writers cannot pile up.
+fs::path draft_of(const fs::path& target) {
+  const std::string name = target.filename();
+  return target.parent_path() /
+         fmt::format(".raylane-{:016x}.part", XXH3_64bits(name.data(), name.size()));
+}
 
-  std::random_device random;
-  const fs::path draft =
-      target.parent_path() / fmt::format(".raylane-{:08x}{:08x}.part", random(), random());
-  error = write_all(draft, "wbx", bytes);
-  if (!error) fs::rename(draft, target, error);
-  if (error) std::remove(draft.c_str());
-  return error;
+/// Waits for a living writer, which renames or removes its draft itself.
+void remove_draft(const fs::path& draft) {
+  try {
+    const LockedFile abandoned(draft, O_NOFOLLOW);
+    fs::remove(draft);
+  } catch (const std::system_error& error) {
+    if (error.code() != std::errc::no_such_file_or_directory) throw;
+  }
+}
+
+std::unique_ptr<LockedFile> start_draft(const fs::path& draft) {
+  for (;; remove_draft(draft)) {
+    try {
+      return std::make_unique<LockedFile>(draft, O_CREAT | O_EXCL);
+    } catch (const std::system_error& error) {
+      if (error.code() != std::errc::file_exists) throw;
+    }
+  }
 }
 
 }  // namespace
+
+WriteError::WriteError(const fs::path& file, std::error_code cause)
+    : Error(fmt::format("cannot write {}: {}", file.string(), cause.message())),
+      disk_is_full(cause.value() == ENOSPC || cause.value() == EDQUOT) {}
 
 std::string read_file(const fs::path& file, uintmax_t max_bytes) {
   const auto failure = [&](const std::string& cause) {
@@ -73,9 +83,47 @@ std::string read_file(const fs::path& file, uintmax_t max_bytes) {
   return bytes;
 }
 
-void write_file(const fs::path& file, std::string_view bytes) {
-  if (const std::error_code error = replace(file, bytes))
-    throw Error(fmt::format("cannot write {}: {}", file.string(), error.message()));
+void replace_file(const fs::path& file, const std::function<void(LockedFile&)>& fill) {
+  try {
+    const fs::path target = target_of(file);
+    if (target.has_parent_path()) fs::create_directories(target.parent_path());
+    const fs::path draft = draft_of(target);
+    const std::unique_ptr<LockedFile> locked = start_draft(draft);
+    try {
+      fill(*locked);
+      locked->flush();
+      fs::rename(draft, target);
+    } catch (...) {
+      std::remove(draft.c_str());
+      throw;
+    }
+  } catch (const std::system_error& error) {
+    throw WriteError(file, error.code());
+  }
+}
+
+void write_file(const fs::path& file, std::string_view bytes,
+                const std::function<void()>& when_written) {
+  // A pipe or a device is written to, not replaced.
+  if (std::error_code missing; fs::is_other(file, missing)) {
+    File device(std::fopen(file.c_str(), "wb"));
+    if (!device || std::fwrite(bytes.data(), 1, bytes.size(), device.get()) != bytes.size() ||
+        std::fclose(device.release()) != 0)
+      throw WriteError(file, last_error());
+    return when_written ? when_written() : void();
+  }
+  replace_file(file, [&](LockedFile& draft) {
+    draft.append(bytes);
+    if (when_written) when_written();
+  });
+}
+
+void remove_abandoned_draft(const fs::path& file) {
+  try {
+    remove_draft(draft_of(target_of(file)));
+  } catch (const std::system_error& error) {
+    throw WriteError(file, error.code());
+  }
 }
 
 }  // namespace raylane

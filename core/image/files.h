@@ -3,14 +3,31 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 
+#include "core/image/locked_file.h"
+#include "raylane/error.hpp"
+
 namespace raylane {
+
+struct WriteError : Error {
+  WriteError(const std::filesystem::path& file, std::error_code cause);
+  bool disk_is_full;
+};
 
 std::string read_file(const std::filesystem::path& file, uintmax_t max_bytes);
 
 /// Makes missing folders. The file appears whole or not at all, and a failure leaves the old one.
-void write_file(const std::filesystem::path& file, std::string_view bytes);
+/// `when_written` runs once the bytes are safe, just before the file appears.
+void write_file(const std::filesystem::path& file, std::string_view bytes,
+                const std::function<void()>& when_written = {});
+
+/// The same for a regular file that `fill` writes piece by piece.
+void replace_file(const std::filesystem::path& file, const std::function<void(LockedFile&)>& fill);
+
+/// Removes what a killed writer of this file left behind. The next write would do so too.
+void remove_abandoned_draft(const std::filesystem::path& file);
 
 }  // namespace raylane

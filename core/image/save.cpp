@@ -28,7 +28,9 @@ Format format_of(const std::filesystem::path& file, const std::vector<Layer>& la
   }
   if (layers.size() != 1)
     throw Error(
-        fmt::format("cannot write {}: only an .exr file holds more than one layer", file.string()));
+        fmt::format("cannot write {}: only an .exr file holds more than one layer; in a batch, "
+                    "{{layer}} in the name gives each a file",
+                    file.string()));
   if (!layer_facts(layers[0]).is_color) {
     if (extension == ".png") return Format::data_png;
     throw Error(fmt::format("cannot write {}: the {} layer needs a .png or an .exr file",

@@ -101,6 +101,17 @@ SceneSource SceneSource::with_parameters(const Record& values) const {
   return with(changes);
 }
 
+Animation SceneSource::animation(std::optional<Timeline>& timeline) const {
+  try {
+    timeline = Timeline(document, timeline ? &*timeline : nullptr);
+    return timeline->at(0).animation;
+  } catch (const Fault& fault) {
+    throw named(name, located(fault, document).what());
+  } catch (const Error& error) {
+    throw named(name, error.what());
+  }
+}
+
 Scene SceneSource::read(double seconds, const Scene::State* earlier) const {
   if (!std::isfinite(seconds)) throw Error(fmt::format("expected a time, found {}", seconds));
   const DefaultFloatMode float_mode;

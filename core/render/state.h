@@ -31,6 +31,8 @@ struct SceneSource {
   /// As Scene::with and Scene::with_parameters.
   SceneSource with(const Record& changes) const;
   SceneSource with_parameters(const Record& values) const;
+  /// Reads no more than it must. `timeline` may be an earlier one, and becomes this document's.
+  Animation animation(std::optional<Timeline>& timeline) const;
   /// Shares what still holds with `earlier`, which may be null or come from another file.
   Scene read(double seconds, const Scene::State* earlier) const;
 };

@@ -6,9 +6,11 @@
 #include <tbb/task_arena.h>
 #include <tbb/task_group.h>
 
+#include <limits>
 #include <map>
 #include <mutex>
 
+#include "core/render/grants.h"
 #include "raylane/machine.hpp"
 
 namespace raylane {
@@ -24,7 +26,13 @@ tbb::task_arena& arena_of(int threads) {
 
 }  // namespace
 
-int default_threads() { return tbb::info::default_concurrency(); }
+int default_threads() {
+  constexpr int kNoLimit = std::numeric_limits<int>::max();
+  static const int granted =
+      std::min(cgroup_processors().value_or(kNoLimit), slurm_processors().value_or(kNoLimit));
+  // TBB counts the processors of the affinity mask.
+  return std::min(tbb::info::default_concurrency(), granted);
+}
 
 void run_on_threads(int threads, const std::function<void()>& work) {
   if (threads < 0) throw Error(fmt::format("threads: expected 0 or more, found {}", threads));

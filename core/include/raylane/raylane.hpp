@@ -1,6 +1,7 @@
 // raylane's C++ interface.
 #pragma once
 
+#include "raylane/batch.hpp"
 #include "raylane/compare.hpp"
 #include "raylane/error.hpp"
 #include "raylane/export.hpp"
