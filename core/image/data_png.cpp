@@ -12,7 +12,7 @@ constexpr double kTop = 65'535;
 
 /// What lies outside 16 bits becomes 0, which stands for "no reading", and never a nearer surface.
 uint16_t level_of(double value) {
-  return value >= 0 && value < kTop + 0.5 ? static_cast<uint16_t>(value + 0.5) : 0;
+  return value >= 0 && value < kTop + 0.5 ? static_cast<uint16_t>(std::lround(value)) : 0;
 }
 
 uint16_t stored(float value, Layer layer, double depth_scale) {
