@@ -13,8 +13,10 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 
-# The same bits everywhere: the compiler may fuse no multiply-add that the source does not name.
-add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow
+# The same bits everywhere: the compiler may fuse no multiply-add that the source does not name,
+# and may not take -ffast-math from an enclosing project.
+add_link_options(-fno-fast-math)
+add_compile_options(-fno-fast-math -ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow
                     $<$<BOOL:${RAYLANE_WARNINGS_AS_ERRORS}>:-Werror>)
 include_directories(${PROJECT_SOURCE_DIR})
 

@@ -8,7 +8,8 @@ pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-add_library(raylane_core STATIC ${sources})
+# Compiled once, for the library and for the tests that reach its internals.
+add_library(raylane_core OBJECT ${sources})
 target_include_directories(raylane_core PUBLIC include)
 target_include_directories(raylane_core SYSTEM PUBLIC ${STB_INCLUDE_DIR})
 # Eigen's own SIMD code fuses multiply-adds on some processors, which would move bits.
@@ -17,3 +18,15 @@ target_link_libraries(raylane_core
   PUBLIC raylane_simd Eigen3::Eigen TBB::tbb fmt::fmt
   PRIVATE nlohmann_json::nlohmann_json OpenEXR::OpenEXR PkgConfig::deflate PkgConfig::exif
           PkgConfig::xxhash PNG::PNG)
+
+set(exports ${PROJECT_SOURCE_DIR}/cmake/exports.map)
+add_library(raylane SHARED)
+add_library(raylane::raylane ALIAS raylane)
+target_link_libraries(raylane PRIVATE raylane_core)
+target_include_directories(raylane INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_compile_features(raylane INTERFACE cxx_std_20)
+target_link_options(raylane PRIVATE LINKER:--version-script=${exports},-Bsymbolic-functions,--as-needed)
+# Until 1.0, a minor version may break the binary interface.
+set_target_properties(raylane PROPERTIES
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} LINK_DEPENDS ${exports})

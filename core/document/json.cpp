@@ -7,6 +7,7 @@
 
 #include "core/document/pointer.h"
 #include "core/document/words.h"
+#include "core/render/threads.h"
 
 namespace raylane {
 namespace {
@@ -129,6 +130,7 @@ std::string json_string(std::string_view text) {
 }
 
 Value Value::parse(std::string_view json) {
+  const DefaultFloatMode float_mode;  // strtod rounds as the thread does
   Builder builder;
   nlohmann::json::sax_parse(json, &builder, nlohmann::json::input_format_t::json, /*strict=*/true,
                             /*ignore_comments=*/true);

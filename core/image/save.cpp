@@ -12,6 +12,7 @@
 #include "core/image/exr.h"
 #include "core/image/files.h"
 #include "core/image/layers.h"
+#include "core/render/threads.h"
 
 namespace raylane {
 namespace {
@@ -92,6 +93,7 @@ PixelType pixel_type_for(const std::filesystem::path& file, const std::vector<La
 }
 
 std::string encode_file(const Image& image, const std::filesystem::path& file) {
+  const DefaultFloatMode float_mode;
   std::vector<Layer> layers;
   for (const Buffer& buffer : image.buffers()) layers.push_back(buffer.layer);
   const Format format = format_of(file, layers);

@@ -50,7 +50,7 @@ template <class Sample> void fill(Texels& texels, const Sample* samples) {
 }  // namespace
 
 Texels load_texels(const TextureSource& source) {
-  const Raster raster = read_raster(source.file, 3);
+  const Raster raster = source.memory ? source.memory->raster() : read_raster(source.file, 3);
   Texels texels{source, raster.width, raster.height, {}};
   std::visit([&](const auto* samples) { fill(texels, samples); }, raster.samples);
   return texels;

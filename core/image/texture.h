@@ -1,4 +1,4 @@
-// From a picture file to the texels that the kernels read.
+// From a picture to the texels that the kernels read.
 #pragma once
 
 #include <filesystem>
@@ -6,11 +6,13 @@
 #include <optional>
 
 #include "raylane/image.hpp"
+#include "raylane/texture.hpp"
 
 namespace raylane {
 
 struct TextureSource {
-  std::filesystem::path file;
+  std::filesystem::path file;  ///< or, for a picture from memory, the texture's name
+  std::optional<Texture> memory;
   std::optional<Encoding> encoding;  ///< by default sRGB for integers and linear for floats
 
   bool operator==(const TextureSource&) const = default;

@@ -1,5 +1,6 @@
 // A scene's camera as the matrices of computer vision.
 #include "core/render/state.h"
+#include "core/render/threads.h"
 
 namespace raylane {
 namespace {
@@ -17,6 +18,7 @@ std::array<std::array<double, kSize>, kSize> rows_of(const Matrix& matrix) {
 }  // namespace
 
 CameraMatrices Scene::camera(const RenderOptions& options) const {
+  const DefaultFloatMode float_mode;
   const Camera& camera = state_->description.camera;
   const Region part = region(options);
   Matrix3d intrinsics = Matrix3d::Identity();

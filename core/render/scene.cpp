@@ -31,19 +31,19 @@ bool start_alike(const Value& a, const Value& b) {
   });
 }
 
-Description read_still(const Value& document, const std::filesystem::path& folder,
-                       const Scene::State* earlier, const Box3* subject) {
+Description read_still(const Value& document, const Assets& assets, const Scene::State* earlier,
+                       const Box3* subject) {
   try {
-    if (earlier == nullptr) return read_description(document, folder, nullptr, subject);
+    if (earlier == nullptr) return read_description(document, assets, nullptr, subject);
     const Precedent precedent{earlier->still.document, earlier->description};
-    return read_description(document, folder, &precedent, subject);
+    return read_description(document, assets, &precedent, subject);
   } catch (const Fault& fault) {
     throw located(fault, document);
   }
 }
 
 void read_moment(Scene::State& state, const Scene::State* earlier) {
-  const auto& [document, folder, name] = state.source;
+  const auto& [document, assets, name] = state.source;
   try {
     state.timeline = earlier != nullptr && same_storage(document, earlier->source.document)
                          ? earlier->timeline
@@ -55,10 +55,10 @@ void read_moment(Scene::State& state, const Scene::State* earlier) {
     if (state.seconds != 0) {
       subject = earlier != nullptr && start_alike(document, earlier->source.document)
                     ? earlier->description.subject
-                    : read_still(state.timeline->at(0).document, folder, earlier, nullptr).subject;
+                    : read_still(state.timeline->at(0).document, assets, earlier, nullptr).subject;
     }
     state.description =
-        read_still(state.still.document, folder, earlier, subject ? &*subject : nullptr);
+        read_still(state.still.document, assets, earlier, subject ? &*subject : nullptr);
   } catch (const Fault& fault) {
     throw located(fault, document);
   }
@@ -69,7 +69,7 @@ void read_moment(Scene::State& state, const Scene::State* earlier) {
 SceneSource SceneSource::load(const std::filesystem::path& file) {
   const std::string text = read_file(file, kMaxSceneBytes);
   try {
-    return {Value::parse(text), file.parent_path(), file.string()};
+    return {Value::parse(text), {file.parent_path(), {}}, file.string()};
   } catch (const Error& error) {
     throw named(file.string(), error.what());
   }
@@ -115,8 +115,6 @@ Animation SceneSource::animation(std::optional<Timeline>& timeline) const {
 Scene SceneSource::read(double seconds, const Scene::State* earlier) const {
   if (!std::isfinite(seconds)) throw Error(fmt::format("expected a time, found {}", seconds));
   const DefaultFloatMode float_mode;
-  // The same path in another folder is another texture.
-  if (earlier != nullptr && earlier->source.folder != folder) earlier = nullptr;
   const auto state = std::make_shared<Scene::State>();
   state->source = *this;
   state->seconds = seconds;
@@ -157,11 +155,19 @@ std::shared_ptr<const World> Scene::State::world(bool prune, bool rebuild) const
   }
 }
 
-Scene::Scene(const Value& document, const std::filesystem::path& folder)
-    : Scene(SceneSource{document, folder, ""}.read(0, nullptr)) {}
+Scene::Scene(const Value& document, const std::filesystem::path& folder, const Textures& textures)
+    : Scene(SceneSource{document, {folder, textures}, ""}.read(0, nullptr)) {}
 
-Scene Scene::load(const std::filesystem::path& file, const Record& changes) {
-  return SceneSource::load(file).with(changes).read(0, nullptr);
+Scene Scene::parse(std::string_view json, const std::filesystem::path& folder,
+                   const Textures& textures) {
+  return Scene(Value::parse(json), folder, textures);
+}
+
+Scene Scene::load(const std::filesystem::path& file, const Record& changes,
+                  const Textures& textures) {
+  SceneSource source = SceneSource::load(file).with(changes);
+  source.assets.textures = textures;
+  return source.read(0, nullptr);
 }
 
 Scene Scene::with(const Record& changes) const {
@@ -170,6 +176,13 @@ Scene Scene::with(const Record& changes) const {
 
 Scene Scene::with_parameters(const Record& values) const {
   return state_->source.with_parameters(values).read(time(), state_.get());
+}
+
+Scene Scene::with_textures(const Textures& textures) const {
+  SceneSource source = state_->source;
+  for (const auto& [name, texture] : textures)
+    source.assets.textures.insert_or_assign(name, texture);
+  return source.read(time(), state_.get());
 }
 
 Scene Scene::at(double seconds) const { return state_->source.read(seconds, state_.get()); }

@@ -24,7 +24,7 @@ class WorldCache {
 /// A document that has not been read yet.
 struct SceneSource {
   Value document;
-  std::filesystem::path folder;
+  Assets assets;
   std::string name;  ///< of the file, for messages; may be empty
 
   static SceneSource load(const std::filesystem::path& file);
@@ -37,7 +37,8 @@ struct SceneSource {
   Scene read(double seconds, const Scene::State* earlier) const;
 };
 
-struct Scene::State {
+// It would otherwise be exported with the class that it is part of.
+struct __attribute__((visibility("hidden"))) Scene::State {
   SceneSource source;
   std::shared_ptr<const Timeline> timeline;
   double seconds = 0;

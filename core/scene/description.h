@@ -33,8 +33,17 @@ struct Method {
   double precision;  ///< the hit tolerance, in pixels
 };
 
+/// Where a document's textures come from.
+struct Assets {
+  std::filesystem::path folder;
+  Textures textures;
+
+  bool operator==(const Assets&) const = default;
+};
+
 /// Textures and materials.
 struct Palette {
+  Assets assets;
   std::vector<std::shared_ptr<const Texels>> texels;  ///< what the materials point into
   std::vector<Material> materials;
   MaterialNumbers numbers;
@@ -69,14 +78,13 @@ struct Precedent {
 
 /// Reads a still document, and throws a Fault for a wrong one. `earlier` may be null, and so may
 /// `subject`, which then is the box around the objects.
-Description read_description(const Value& document, const std::filesystem::path& folder,
-                             const Precedent* earlier, const Box3* subject);
+Description read_description(const Value& document, const Assets& assets, const Precedent* earlier,
+                             const Box3* subject);
 
 /// Every file that went into the description.
 std::vector<std::filesystem::path> files_of(const Description& description);
 
-Palette read_palette(const Fields& scene, const std::filesystem::path& folder,
-                     const Palette* earlier);
+Palette read_palette(const Fields& scene, const Assets& assets, const Palette* earlier);
 Camera read_camera(const Value& object, const Film& film, const Box3& objects);
 Lighting read_lighting(const Fields& scene, const Camera& camera, Integrator integrator);
 

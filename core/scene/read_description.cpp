@@ -93,8 +93,8 @@ double default_depth_range(const Camera& camera, const Box3& objects) {
 
 }  // namespace
 
-Description read_description(const Value& document, const std::filesystem::path& folder,
-                             const Precedent* earlier, const Box3* subject) {
+Description read_description(const Value& document, const Assets& assets, const Precedent* earlier,
+                             const Box3* subject) {
   // A later version may have keys that this one does not know, so this is said first.
   if (const Value* version = document.find("version");
       version != nullptr && *version != Value(kFormatVersion)) {
@@ -118,9 +118,9 @@ Description read_description(const Value& document, const std::filesystem::path&
 
   const Palette* old_palette = earlier != nullptr ? earlier->description.palette.get() : nullptr;
   description.palette =
-      unchanged("textures") && unchanged("materials")
+      unchanged("textures") && unchanged("materials") && old_palette->assets == assets
           ? earlier->description.palette
-          : std::make_shared<const Palette>(read_palette(scene, folder, old_palette));
+          : std::make_shared<const Palette>(read_palette(scene, assets, old_palette));
   description.geometry =
       unchanged("objects") && old_palette->numbers == description.palette->numbers
           ? earlier->description.geometry
@@ -138,7 +138,9 @@ Description read_description(const Value& document, const std::filesystem::path&
 
 std::vector<std::filesystem::path> files_of(const Description& description) {
   std::vector<std::filesystem::path> files;
-  for (const auto& texels : description.palette->texels) files.push_back(texels->source.file);
+  for (const auto& texels : description.palette->texels) {
+    if (!texels->source.memory) files.push_back(texels->source.file);
+  }
   std::sort(files.begin(), files.end());
   files.erase(std::unique(files.begin(), files.end()), files.end());
   return files;

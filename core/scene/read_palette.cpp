@@ -9,7 +9,9 @@ using TextureViews = std::map<std::string_view, TexelView>;
 
 const Form& texture_form() {
   static const Form form{
-      required({"file", rules::text, "A PNG, JPEG or Radiance HDR file, relative to the scene."}),
+      {"file", rules::text,
+       "A PNG, JPEG or Radiance HDR file, relative to the scene. A texture from memory needs "
+       "none."},
       {"filter", rules::one_of({"nearest", "bilinear"}), "How texels are interpolated.",
        "bilinear"},
       {"color_space", rules::one_of({"srgb", "linear"}),
@@ -51,10 +53,19 @@ const Texels& texels_for(const TextureSource& source, Palette& palette, const Pa
                                            : std::make_shared<const Texels>(load_texels(source)));
 }
 
-TexelView read_texture(const Value& object, const std::filesystem::path& folder, Palette& palette,
+TexelView read_texture(const std::string& name, const Value& object, Palette& palette,
                        const Palette* earlier) {
   const Fields fields(object, texture_form());
-  TextureSource source{.file = folder / fields["file"].text(), .encoding = {}};
+  const auto& [folder, in_memory] = palette.assets;
+  TextureSource source;
+  if (const auto given = in_memory.find(name); given != in_memory.end()) {
+    source.file = name;
+    source.memory = given->second;
+  } else if (fields.has("file")) {
+    source.file = folder / fields["file"].text();
+  } else {
+    throw Fault(object, "the key \"file\" is missing");
+  }
   if (fields.has("color_space")) source.encoding = fields.choice<Encoding>("color_space");
   try {
     const Texels& texels = texels_for(source, palette, earlier);
@@ -93,12 +104,15 @@ Material read_material(const Value& object, const TextureViews& textures) {
 
 }  // namespace
 
-Palette read_palette(const Fields& scene, const std::filesystem::path& folder,
-                     const Palette* earlier) {
+Palette read_palette(const Fields& scene, const Assets& assets, const Palette* earlier) {
   Palette palette;
+  palette.assets = assets;
   TextureViews textures;
   for (const auto& [name, texture] : scene["textures"].record())
-    textures[name] = read_texture(texture, folder, palette, earlier);
+    textures[name] = read_texture(name, texture, palette, earlier);
+  for (const auto& [name, texture] : assets.textures) {
+    if (!textures.contains(name)) textures[name] = read_texture(name, Record{}, palette, earlier);
+  }
   palette.materials.resize(kDefaultMaterial + 1);
   for (const auto& [name, material] : scene["materials"].record()) {
     palette.numbers[name] = static_cast<int>(palette.materials.size());

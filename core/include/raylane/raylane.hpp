@@ -8,4 +8,5 @@
 #include "raylane/image.hpp"
 #include "raylane/machine.hpp"
 #include "raylane/scene.hpp"
+#include "raylane/texture.hpp"
 #include "raylane/value.hpp"

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "raylane/image.hpp"
+#include "raylane/texture.hpp"
 #include "raylane/value.hpp"
 
 namespace raylane {
@@ -57,9 +58,14 @@ struct CameraMatrices {
 class RAYLANE_API Scene {
  public:
   /// Paths in the document are relative to `folder`.
-  explicit Scene(const Value& document, const std::filesystem::path& folder = {});
+  explicit Scene(const Value& document, const std::filesystem::path& folder = {},
+                 const Textures& textures = {});
+  /// From the text of a scene file.
+  static Scene parse(std::string_view json, const std::filesystem::path& folder = {},
+                     const Textures& textures = {});
   /// `changes` are pairs of a JSON pointer and a value, applied in order as by Value::with.
-  static Scene load(const std::filesystem::path& file, const Record& changes = {});
+  static Scene load(const std::filesystem::path& file, const Record& changes = {},
+                    const Textures& textures = {});
 
   /// A changed scene, which shares the textures and acceleration that still hold.
   Scene with(const Record& changes) const;
@@ -69,6 +75,8 @@ class RAYLANE_API Scene {
 
   /// With new values for some of its `parameters`. Throws Error for one that it does not declare.
   Scene with_parameters(const Record& values) const;
+  /// With these textures from memory added, or in place of those of their names.
+  Scene with_textures(const Textures& textures) const;
   /// The scene at another time. It shares what still holds, as `with` does.
   Scene at(double seconds) const;
   Scene at_frame(int frame) const { return at(frame / fps()); }
