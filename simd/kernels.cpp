@@ -1,6 +1,7 @@
 // Compiled once for each instruction set: see numbers/target.h.
 #include "simd/kernels.h"
 
+#include "simd/prune/survey.h"
 #include "simd/shade/tile.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -15,8 +16,8 @@ void render_tile(const Frame& frame, const Tile& tile, void* workspace, Tally* t
 
 }  // namespace
 
-extern const Kernels kKernels{RAYLANE_TARGET_NAME, kLanes, HWY_NATIVE_FMA != 0, sizeof(Workspace),
-                              render_tile};
+extern const Kernels kKernels{RAYLANE_TARGET_NAME, kLanes,      HWY_NATIVE_FMA != 0,
+                              sizeof(Workspace),   render_tile, run_survey};
 
 }  // namespace raylane::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -4,6 +4,7 @@
 #include <span>
 #include <string_view>
 
+#include "simd/data/expression.h"
 #include "simd/data/frame.h"
 
 namespace raylane {
@@ -18,6 +19,8 @@ struct Kernels {
   size_t workspace_size;
   /// `tally` may be null.
   void (*render_tile)(const Frame& frame, const Tile& tile, void* workspace, Tally* tally);
+  /// Returns a bit for each box that may hold the surface.
+  uint8_t (*survey)(const Survey& survey);
 };
 
 /// The tables that this processor can run, best first. The last is "scalar".

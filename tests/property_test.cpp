@@ -76,10 +76,10 @@ TEST_CASE("an extent encloses the surface, and every level above it") {
 
 TEST_CASE("pruning keeps the sign and the surface within its box") {
   // Scales can widen a blend, and floats round.
-  constexpr double kAllowed = Pruner::kChainError * 2 * Trees::kWidestBlend + 1e-5;
+  constexpr double kAllowed = kBlendError * 2 * Trees::kWidestBlend + 1e-5;
   size_t kept = 0;
   size_t whole = 0;
-  Pruner pruner;
+
   for (unsigned seed = 0; seed < 200; ++seed) {
     Trees trees(seed);
     const Value tree =
@@ -91,8 +91,8 @@ TEST_CASE("pruning keeps the sign and the surface within its box") {
     for (const Point surface : surface_points(field, trees, 10)) {
       const Point half = trees.point(0.02, 0.5) * trees.number(0.1, 1);
       const Point center = surface + half * trees.point(-0.95, 0.95);
-      const Expression pruned = pruner.prune(lowered.solid, lowered.expression,
-                                             {local(center - half), local(center + half)});
+      const Bounds box{local(center - half), local(center + half)};
+      const Expression pruned = prune(lowered.solid, lowered.expression, {&box, 1})[0];
       REQUIRE_MESSAGE(!pruned.empty(), tree.json());
       kept += pruned.size();
       whole += lowered.expression.size();

@@ -10,20 +10,16 @@
 namespace raylane {
 namespace {
 
-inline float tune(const char* name, float fallback) {
-  const char* v = getenv(name);
-  return v ? (float)atof(v) : fallback;
-}
 // What a packet pays, in the units of cost_of.
-const float kNodeCost = tune("T_NODE", 20);
-const float kVisitCost = tune("T_VISIT", 50);
-const float kStepCost = tune("T_STEP", 25);
-const float kConvexSteps = tune("T_CSTEPS", 2.5F);
-const float kGeneralSteps = tune("T_GSTEPS", 4);
-const int kShrinkRounds = (int)tune("T_SHRINK", 1);
-const float kSharePower = tune("T_POWER", 0.5);
-const float kPassSteps = tune("T_PASS", 1.5);
-const float kSurfaceShare = tune("T_SURF", 0.3);
+constexpr float kNodeCost = 20;
+constexpr float kVisitCost = 50;
+constexpr float kStepCost = 25;
+// The steps that it takes to pass through a cell, and on top of those to hit the surface.
+constexpr float kPassingSteps = 1.5F;
+constexpr float kConvexHitSteps = 2.5F;
+constexpr float kHitSteps = 4;
+/// The share of the rays through one of the smallest boxes that hit the surface in it.
+constexpr float kHitChance = 0.5F;
 
 /// Below this many terms in all, a subtree is not worth a task of its own.
 constexpr float kTaskSize = 100;
@@ -44,11 +40,6 @@ float half_area(const Bounds& box) {
   return size.x * size.y + size.y * size.z + size.z * size.x;
 }
 
-Pruner& pruner() {
-  thread_local Pruner own;
-  return own;
-}
-
 class CellBuilder {
  public:
   CellBuilder(const Lowered& lowered, float tolerance)
@@ -64,8 +55,9 @@ class CellBuilder {
     return wider;
   }
 
-  Expression prune(const Expression& expression, const Bounds& box) const {
-    return pruner().prune(solid_, expression, padded(box), tolerance_);
+  Expression prune_to(const Expression& expression, const Bounds& box) const {
+    const Bounds wider = padded(box);
+    return std::move(prune(solid_, expression, {&wider, 1}, tolerance_)[0]);
   }
 
   std::unique_ptr<Branch> leaf(const Expression& expression, const Bounds& box,
@@ -81,39 +73,72 @@ class CellBuilder {
   std::unique_ptr<Branch> build(const Expression& expression, const Bounds& box, float budget,
                                 int depth) const {
     if (expression.empty()) return nullptr;
-    const Cut cut = choose_cut(box);
     const bool simplest = expression.size() == 1 && is_convex(solid_, expression);
-    if (depth == TreeNode::kMaxDepth || (!cut.sheds_outside && (budget < 2 || simplest)))
+    const bool sheds = choose_cut(box).sheds_outside;
+    if (depth + kLevels > TreeNode::kMaxDepth || (!sheds && (budget < 2 || simplest)))
       return finish(expression, box);
 
-    std::array<Bounds, 2> boxes{box, box};
-    boxes[0].high[cut.axis] = boxes[1].low[cut.axis] = cut.at;
-    const bool in_parallel = static_cast<float>(expression.size()) + budget > kTaskSize;
-    std::array<Expression, 2> parts;
-    for_both(in_parallel && expression.size() > 200,
-             [&](int side) { parts[side] = prune(expression, boxes[side]); });
+    // One pruning pass serves up to eight boxes, so several levels are cut at once.
+    Split split{.whole = expression,
+                .levels = sheds || budget < 4 ? 1
+                          : budget < 8        ? 2
+                                              : kLevels,
+                .depth = depth};
+    const int count = 1 << split.levels;
+    split.boxes[1] = box;
+    for (int node = 1; node < count; ++node) {
+      const Cut cut = split.cuts[node] = choose_cut(split.boxes[node]);
+      split.boxes[2 * node] = split.boxes[2 * node + 1] = split.boxes[node];
+      split.boxes[2 * node].high[cut.axis] = split.boxes[2 * node + 1].low[cut.axis] = cut.at;
+    }
+    std::array<Bounds, Survey::kMaxBoxes> wider{};
+    for (int part = 0; part < count; ++part) wider[part] = padded(split.boxes[count + part]);
+    split.parts = prune(solid_, expression, std::span(wider).first(count), tolerance_);
 
-    // An empty half costs a little too, so that the search for a surface that is not there ends.
-    const float kept = parts[0].empty() || parts[1].empty() ? 0.8F : 1.0F;
-    const std::array<float, 2> weights{std::pow((float)parts[0].size(), kSharePower),
-                                       std::pow((float)parts[1].size(), kSharePower)};
-    std::array<std::unique_ptr<Branch>, 2> halves;
-    for_both(in_parallel, [&](int side) {
-      float share = kept * weights[side] / max(weights[0] + weights[1], 1.0F);
-      if (cut.sheds_outside) share = side == cut.inner_side ? 1 : 0;
-      halves[side] = build(parts[side], boxes[side], budget * share, depth + 1);
-    });
-    if (!halves[0] || !halves[1]) return std::move(halves[halves[0] ? 0 : 1]);
-    return join(expression, cut.axis, std::move(halves));
+    // An empty part costs a little too, so that the search for a surface that is not there ends.
+    float total = 0;
+    for (int part = 0; part < count; ++part)
+      total += split.budgets[part] =
+          max(std::sqrt(static_cast<float>(split.parts[part].size())), 0.3F);
+    for (int part = 0; part < count; ++part) {
+      split.budgets[part] = budget * (!sheds ? split.budgets[part] / total
+                                      : part == split.cuts[1].inner_side ? 1
+                                                                         : 0);
+    }
+    return assemble(split, 1, static_cast<float>(expression.size()) + budget > kTaskSize);
   }
 
  private:
+  static constexpr int kLevels = 3;
+
   struct Cut {
     int axis;
     float at;
     bool sheds_outside = false;  ///< parts the finite primitives from an endless solid's remainder
     int inner_side = 0;
   };
+
+  /// A box cut a few times. Node n of this small tree has the halves 2n and 2n + 1.
+  struct Split {
+    const Expression& whole;
+    int levels, depth;
+    std::array<Bounds, 2 << kLevels> boxes{};
+    std::array<Cut, 1 << kLevels> cuts{};
+    Pruned parts{};
+    std::array<float, 1 << kLevels> budgets{};
+  };
+
+  std::unique_ptr<Branch> assemble(Split& split, int node, bool in_parallel) const {
+    if (const int part = node - (1 << split.levels); part >= 0) {
+      const Expression expression = std::move(split.parts[part]);
+      return build(expression, split.boxes[node], split.budgets[part], split.depth + split.levels);
+    }
+    std::array<std::unique_ptr<Branch>, 2> halves;
+    for_both(in_parallel,
+             [&](int side) { halves[side] = assemble(split, 2 * node + side, in_parallel); });
+    if (!halves[0] || !halves[1]) return std::move(halves[halves[0] ? 0 : 1]);
+    return join(split.whole, split.cuts[node].axis, std::move(halves));
+  }
 
   Cut choose_cut(const Bounds& box) const {
     const Vec3f size = box.high - box.low;
@@ -129,30 +154,31 @@ class CellBuilder {
 
   float leaf_cost(const Expression& expression, const Bounds& box, float surface) const {
     const float step = kStepCost + static_cast<float>(cost_of(solid_, expression));
-    return half_area(box) * (kVisitCost + kPassSteps * step) +
-           surface * step * (is_convex(solid_, expression) ? kConvexSteps : kGeneralSteps);
+    return half_area(box) * (kVisitCost + kPassingSteps * step) +
+           surface * step * (is_convex(solid_, expression) ? kConvexHitSteps : kHitSteps);
   }
 
   /// Trims empty slices from each face of a box that will not be cut again.
   std::unique_ptr<Branch> finish(const Expression& expression, Bounds box) const {
-    bool trimmed = false;
-    float share = 0.5F;
-    for (int round = 0; round < kShrinkRounds; ++round, share /= 2) {
+    for (const float share : {0.5F, 0.25F}) {
+      const Vec3f thickness = (box.high - box.low) * share;
+      const Bounds inner{box.low + thickness, box.high - thickness};
+      std::array<Bounds, 6> slices{};
       for (int face = 0; face < 6; ++face) {
-        const int axis = face / 2;
-        const bool upper = face % 2 == 1;
-        const float thickness = (box.high[axis] - box.low[axis]) * share;
-        const float at = upper ? box.high[axis] - thickness : box.low[axis] + thickness;
         Bounds slice = box;
-        (upper ? slice.low : slice.high)[axis] = at;
-        if (pruner().may_hold_surface(solid_, expression, padded(slice))) continue;
-        (upper ? box.high : box.low)[axis] = at;
-        trimmed = true;
+        (face < 3 ? slice.high : slice.low)[face % 3] =
+            (face < 3 ? inner.low : inner.high)[face % 3];
+        slices[face] = padded(slice);
       }
+      const unsigned full = boxes_with_surface(solid_, expression, slices);
+      for (int face = 0; face < 6; ++face) {
+        if ((full >> face & 1) == 0)
+          (face < 3 ? box.low : box.high)[face % 3] = (face < 3 ? inner.low : inner.high)[face % 3];
+      }
+      if (share == 0.5F && ((full | full >> 3) & 0b111) != 0b111)
+        return nullptr;  // two empty halves
     }
-    if (!trimmed) return leaf(expression, box, kSurfaceShare * half_area(box));
-    const Expression shorter = prune(expression, box);
-    return shorter.empty() ? nullptr : leaf(shorter, box, kSurfaceShare * half_area(box));
+    return leaf(expression, box, kHitChance * half_area(box));
   }
 
   std::unique_ptr<Branch> join(const Expression& expression, int axis,
@@ -210,7 +236,7 @@ void build_cells(Lowered& lowered, float budget, float tolerance) {
   const CellBuilder builder(lowered, tolerance);
   const Bounds box = to_bounds(lowered.box);
   std::unique_ptr<Branch> root =
-      budget > 0 ? builder.build(builder.prune(lowered.expression, box), box, budget, 0)
+      budget > 0 ? builder.build(builder.prune_to(lowered.expression, box), box, budget, 0)
                  : builder.leaf(lowered.expression, box, 0);
   if (!root) return;
   Solid& solid = lowered.solid;

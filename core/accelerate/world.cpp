@@ -9,14 +9,10 @@
 
 namespace raylane {
 namespace {
-inline float tune(const char* name, float fallback) {
-  const char* v = getenv(name);
-  return v ? (float)atof(v) : fallback;
-}
 
 Placement place(const Model& model, const Vector3d& center, double unit) {
   return {to_matrix(model.placement.linear().transpose()),
-          to_vec3d(model.placement * center / unit)};
+          to_vec3d(model.placement * center / unit), !model.placement.linear().isIdentity(0)};
 }
 
 Plane make_plane(const Model& model, double unit) {
@@ -30,6 +26,16 @@ Plane make_plane(const Model& model, double unit) {
           make_coat(node.material.value_or(kDefaultMaterial), kObjectSpace, to_node,
                     Matrix3d::Identity()),
           node.id.value_or(0)};
+}
+
+/// The cells to try for one object. Building them should take a small part of a frame, so each
+/// primitive earns fewer in a large scene; and a short program has little to lose by pruning.
+float cell_budget(const Detail& detail, size_t nodes_in_scene, size_t primitives) {
+  if (detail.cells == 0) return 0;
+  const auto count = static_cast<float>(primitives);
+  const float root = std::sqrt(std::max(static_cast<float>(nodes_in_scene), count));
+  const float each = std::max(static_cast<float>(detail.cells) / (root * std::sqrt(root)), 1.5F);
+  return std::min(each * count, 1 + 4 * (count - 1) * (count - 1));
 }
 
 struct Entry {
@@ -96,8 +102,7 @@ Detail detail_for(const Description& description, double spread) {
   const Box3& box = description.geometry->box;
   const double finest =
       box.isEmpty() ? 0 : spread * box.exteriorDistance(description.camera.position);
-  return {static_cast<int>(tune("T_BUDGET", 2) *
-                           (float)(1 << std::clamp(doublings / 2 * 2 - 8, 6, 14))),
+  return {3 << std::clamp(doublings / 2 * 2 - 10, 4, 10),
           finest > 0 ? std::exp2(std::ilogb(finest)) : 0};
 }
 
@@ -115,18 +120,11 @@ World build_world(const Geometry& geometry, const Detail& detail) {
     }
   }
 
-  // Each node earns cells: many in a small scene, and at least a few in the largest.
-  const float per_node =
-      detail.cells == 0 ? 0
-                        : std::clamp(static_cast<float>(detail.cells) / static_cast<float>(nodes),
-                                     tune("T_MIN", 1.5F), tune("T_MAX", 64));
   world.objects.resize(solids.size());
   std::vector<Entry> entries(solids.size());
   tbb::parallel_for(size_t{0}, solids.size(), [&](size_t i) {
     Lowered lowered = lower(*solids[i], world.unit);
-    build_cells(lowered,
-                per_node * static_cast<float>(
-                               std::max(solids[i]->nodes.size(), lowered.solid.primitives.size())),
+    build_cells(lowered, cell_budget(detail, nodes, lowered.solid.primitives.size()),
                 static_cast<float>(detail.tolerance / world.unit));
     Object& object = world.objects[i];
     object = {place(*solids[i], lowered.center, world.unit),

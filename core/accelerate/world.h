@@ -12,7 +12,7 @@ double world_unit(const Geometry& geometry);
 /// All that the acceleration takes from the camera and the film. It is coarse, so that most
 /// changes of view or size keep the acceleration.
 struct Detail {
-  int cells = 0;         ///< how many are worth building; 0 turns pruning off
+  int cells = 0;         ///< the scale of their number; 0 turns pruning off
   double tolerance = 0;  ///< by which pruning may move a surface, in the scene's units
 
   bool operator==(const Detail&) const = default;

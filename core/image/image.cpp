@@ -4,6 +4,7 @@
 
 #include "core/document/words.h"
 #include "core/image/layers.h"
+#include "core/image/pixel_memory.h"
 
 namespace raylane {
 namespace {
@@ -52,7 +53,7 @@ Image::Image(int width, int height, const std::vector<Layer>& layers, PixelType 
     const std::ptrdiff_t pixel = size_of(type) * channel_count(layer);
     const auto bytes = static_cast<size_t>(pixel * width * height);
     // Left untouched, so that the render's threads share the page faults.
-    storage_.emplace_back(new std::byte[bytes], std::default_delete<std::byte[]>());
+    storage_.push_back(allocate_pixels(bytes));
     buffers_.push_back({layer, storage_.back().get(), type, pixel * width, pixel, size_of(type)});
   }
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/image/encoding.h"
+#include "core/image/pixel_memory.h"
 #include "core/image/raster.h"
 
 namespace raylane {
@@ -33,7 +34,8 @@ template <class Sample> void fill(Texels& texels, const Sample* samples) {
   const size_t stored_row = 3 * static_cast<size_t>(texels.width);
   const size_t row = stored_row + 6;
   const size_t height = texels.height;
-  texels.values = std::make_unique_for_overwrite<float[]>(row * (height + 2) + 1);
+  texels.values =
+      std::static_pointer_cast<float>(allocate_pixels((row * (height + 2) + 1) * sizeof(float)));
   float* const values = texels.values.get();
   for (size_t y = 1; y <= height; ++y) {
     const Sample* from = samples + (height - y) * stored_row;

@@ -21,8 +21,8 @@ struct TextureSource {
 struct Texels {
   TextureSource source;
   int width, height;
-  std::unique_ptr<float[]> values;  ///< laid out as TexelView describes
-  Encoding encoding{};              ///< of the file, with the default filled in
+  std::shared_ptr<float> values;  ///< laid out as TexelView describes
+  Encoding encoding{};            ///< of the file, with the default filled in
 };
 
 Texels load_texels(const TextureSource& source);

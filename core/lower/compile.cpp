@@ -8,18 +8,6 @@
 namespace raylane {
 namespace {
 
-/// The registers that each term needs as a second operand (Sethi and Ullman). A primitive needs
-/// none, as it combines straight into the first.
-std::vector<uint8_t> register_needs(const Expression& expression) {
-  std::vector<uint8_t> needs(expression.size());
-  for (size_t i = 0; i < expression.size(); ++i) {
-    if (expression[i].is_primitive()) continue;
-    const auto [fewer, more] = std::minmax(needs[expression[i].index], needs[i - 1]);
-    needs[i] = std::max<uint8_t>(more, fewer + 1);
-  }
-  return needs;
-}
-
 class Emitter {
  public:
   Emitter(const Solid& solid, std::vector<Instruction>& code) : solid_(solid), code_(code) {
@@ -72,9 +60,11 @@ Cell compile(const Solid& solid, const Expression& expression, std::vector<Instr
     bool operands_done;
   };
   const auto first = static_cast<uint32_t>(code.size());
-  const std::vector<uint8_t> needs = register_needs(expression);
+
+  code.reserve(first + expression.size() / 2 + 2);
   Emitter emit(solid, code);
-  std::vector<Task> tasks{{static_cast<uint32_t>(expression.size() - 1), 0, false}};
+  thread_local std::vector<Task> tasks;
+  tasks.assign(1, {static_cast<uint32_t>(expression.size() - 1), 0, false});
   while (!tasks.empty()) {
     const Task task = tasks.back();
     tasks.pop_back();
@@ -83,10 +73,8 @@ Cell compile(const Solid& solid, const Expression& expression, std::vector<Instr
       emit.primitive(term.index, task.slot, term);
       continue;
     }
-    // Every operator is commutative to the last bit, so the needier operand can go first.
-    uint32_t earlier = term.index;
-    uint32_t later = task.term - 1;
-    if (needs[later] > needs[earlier]) std::swap(earlier, later);
+    // Every operator is commutative to the last bit, so the larger operand can go first.
+    const auto [earlier, later] = operands_by_size(expression, task.term);
     const bool fused = expression[later].is_primitive();
     if (!task.operands_done) {
       tasks.push_back({task.term, task.slot, true});

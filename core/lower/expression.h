@@ -1,22 +1,11 @@
-// A field as a binary tree in postfix order: what is pruned, and then compiled to a program.
+// From an expression to a program.
 #pragma once
 
 #include <vector>
 
-#include "simd/data/solid.h"
+#include "simd/data/expression.h"
 
 namespace raylane {
-
-struct Term {
-  Combine combine;  ///< Combine::replace marks a primitive
-  /// Of the primitive, or of the left operand's term. The right operand is the term just before.
-  uint32_t index;
-  Blend blend{};
-  /// The left operand jumps at the folds of a repeat, and the right one caps it below those jumps.
-  bool caps_jumps = false;
-
-  bool is_primitive() const { return combine == Combine::replace; }
-};
 
 using Expression = std::vector<Term>;
 

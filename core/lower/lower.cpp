@@ -34,7 +34,7 @@ struct Visit {
   Context context;
   size_t operand_count;
   size_t done = 0;
-  uint32_t first_term = 0, fold = 0;  ///< its first term, and the root of the operands so far
+  size_t first_term = 0;
   std::unique_ptr<RepeatPlan> plan{};
 };
 
@@ -48,7 +48,7 @@ class Lowering {
     while (!visits_.empty()) {
       Visit& visit = visits_.back();
       if (visit.done > 1) join(visit);
-      visit.fold = last_term();
+
       if (visit.done < visit.operand_count) {
         const size_t operand = visit.done++;
         visit.plan ? begin_copy(visit, operand) : begin_child(visit, operand);
@@ -60,8 +60,6 @@ class Lowering {
   }
 
  private:
-  uint32_t last_term() const { return static_cast<uint32_t>(terms_.size()) - 1; }
-
   void begin(const Node& node, Context context) {
     context.enter(node.pose, node.scale);
     if (node.material) context.coat = add_coat(*node.material, context);
@@ -74,7 +72,7 @@ class Lowering {
     Visit visit{.node = &node,
                 .context = context,
                 .operand_count = node.child_count,
-                .first_term = last_term() + 1};
+                .first_term = terms_.size()};
     const double scale = std::abs(context.gain);
     if (const auto* repeat = std::get_if<Repeat>(&node.content)) {
       visit.plan = std::make_unique<RepeatPlan>(
@@ -137,35 +135,35 @@ class Lowering {
     Context context = visit.context;
     context.coat = solid_.primitives.back().coat;
     context.id = solid_.primitives.back().id;
-    const uint32_t copies = last_term();
+
     add_primitive(HalfSpace{{}, static_cast<float>(visit.plan->gap)}, kEndless, context);
     Node unmoved = *visit.node;
     unmoved.pose = Pose::Identity();
     unmoved.scale = 1;
     const Extent grid = measure(unmoved, nodes_);
     if (const Box3 box = grid.enclosure(); is_finite(box)) {
-      const uint32_t gap = last_term();
       context.frame.translation() -= box.center();
       context.gain /= grid.stretch;
       add_primitive(Box{to_vec3f(box.sizes() / 2), 0}, kEndless, context);
-      add_operator(false, 0, gap, context);
+      add_operator(false, 0, context);
     }
-    add_operator(true, 0, copies, context);
+    add_operator(true, 0, context);
     terms_.back().caps_jumps = true;
   }
 
   void join(const Visit& visit) {
     const Group* group = std::get_if<Group>(&visit.node->content);
     add_operator(group == nullptr || group->kind == Group::Kind::unite,
-                 group != nullptr ? group->blend : 0, visit.fold, visit.context);
+                 group != nullptr ? group->blend : 0, visit.context);
   }
 
-  void add_operator(bool unites, double blend, uint32_t left, const Context& context) {
+  void add_operator(bool unites, double blend, const Context& context) {
     const bool minimum = unites == (context.gain > 0);
     const auto width = static_cast<float>(blend * std::abs(context.gain));
-    if (width < 1e-30F) return terms_.push_back({minimum ? Combine::min : Combine::max, left});
-    terms_.push_back(
-        {minimum ? Combine::smooth_min : Combine::smooth_max, left, {width, 0.25F / width}});
+    if (width < 1e-30F)
+      return push_operator(terms_, {.combine = minimum ? Combine::min : Combine::max});
+    push_operator(terms_, {.combine = minimum ? Combine::smooth_min : Combine::smooth_max,
+                           .blend = {width, 0.25F / width}});
   }
 
   /// `size` is the radius of a ball around the shape's origin that holds it.
@@ -178,7 +176,8 @@ class Lowering {
     if (coat == kNoCoat)
       coat = default_coat_ == kNoCoat ? default_coat_ = add_coat(kDefaultMaterial, context)
                                       : default_coat_;
-    terms_.push_back({Combine::replace, static_cast<uint32_t>(solid_.primitives.size())});
+    terms_.push_back(
+        {.combine = Combine::replace, .index = static_cast<uint32_t>(solid_.primitives.size())});
     solid_.primitives.push_back({to_affine(context.frame), static_cast<float>(context.gain), shape,
                                  context.space, coat, context.frame.linear().isIdentity(1e-12),
                                  to_vec3f(center), static_cast<float>(radius),

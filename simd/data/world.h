@@ -12,6 +12,7 @@ namespace raylane {
 struct Placement {
   Matrix rotation;
   Vec3d anchor{};
+  bool turned = true;  ///< false if the rotation is the identity
 };
 
 /// normal·p + offset = 0, two-sided.

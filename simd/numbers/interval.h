@@ -1,20 +1,20 @@
-// A range of numbers. A formula run on ranges encloses every value that it takes over a box.
-// Rounding is to nearest, not outward: callers pad their boxes instead.
+// A range of numbers in each lane. A formula run on ranges encloses every value that it takes over
+// a box. Rounding is to nearest, not outward: callers pad their boxes instead.
 #pragma once
 
-#include "simd/numbers/scalar.h"
+#include "simd/numbers/lanes.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace raylane {
+namespace raylane::HWY_NAMESPACE {
 
 struct Interval {
-  float low, high;
+  Float low, high;
 };
 
 HWY_INLINE Interval operator+(Interval a, Interval b) { return {a.low + b.low, a.high + b.high}; }
 HWY_INLINE Interval operator+(Interval a, float b) { return {a.low + b, a.high + b}; }
 HWY_INLINE Interval operator-(Interval a) { return {-a.high, -a.low}; }
-HWY_INLINE Interval operator-(Interval a, Interval b) { return a + -b; }
+HWY_INLINE Interval operator-(Interval a, Interval b) { return {a.low - b.high, a.high - b.low}; }
 HWY_INLINE Interval operator-(Interval a, float b) { return a + -b; }
 HWY_INLINE Interval operator*(Interval a, float b) {
   return {min(a.low * b, a.high * b), max(a.low * b, a.high * b)};
@@ -29,7 +29,6 @@ HWY_INLINE Interval max(Interval a, float b) { return max(a, Interval{b, b}); }
 HWY_INLINE Interval abs(Interval a) {
   return {max(max(a.low, -a.high), 0.0F), max(-a.low, a.high)};
 }
-HWY_INLINE Interval round(Interval a) { return {round(a.low), round(a.high)}; }
 
 HWY_INLINE Interval hypot(Interval x, Interval y) {
   return {hypot(abs(x).low, abs(y).low), hypot(abs(x).high, abs(y).high)};
@@ -43,5 +42,5 @@ HWY_INLINE Interval tighter(Interval a, Interval b) {
   return {max(a.low, b.low), min(a.high, b.high)};
 }
 
-}  // namespace raylane
+}  // namespace raylane::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

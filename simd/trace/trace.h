@@ -15,28 +15,35 @@ struct TraceScratch {
 template <Goal kGoal, class Rays>
 void trace_object(const View& view, const Traversal::Leaf& leaf, const Probes<Rays> world,
                   Hits* hits, TraceScratch& scratch) {
+  // A box that the first and the last packet both meet is probably met by most.
   const Bounds box = leaf.box;
+  PacketList packets = leaf.packets;
   PerPacket<uint16_t> near_object;
-  size_t count = 0;
-  for (const uint16_t packet : leaf.packets) {
-    near_object[count] = packet;
-    count += any(world.through(box, packet).passes) ? 1 : 0;
+  if (!any(world.through(box, packets.front()).passes) ||
+      !any(world.through(box, packets.back()).passes)) {
+    size_t count = 0;
+    for (const uint16_t packet : leaf.packets) {
+      near_object[count] = packet;
+      count += any(world.through(box, packet).passes) ? 1 : 0;
+    }
+    if (count == 0) return;
+    packets = {near_object.data(), count};
   }
-  if (count == 0) return;
-  const PacketList packets(near_object.data(), count);
 
   const Object& object = view.world->objects[leaf.index];
   const Solid& solid = *object.solid;
   const Affine to_object = to_object_space(object.placement, view.eye);
-  const Rays rays{world.rays.origin.map(to_object, packets, scratch.origins), world.rays.tolerance,
-                  world.rays.direction.map(to_object.linear, packets, scratch.directions),
-                  world.rays.reach};
-  const Probes probes(rays, packets, scratch.inverses);
+  Probes<Rays> probes = world;
+  probes.rays.origin = world.rays.origin.map(to_object, packets, scratch.origins);
+  if (object.placement.turned) {
+    probes.rays.direction = world.rays.direction.map(to_object.linear, packets, scratch.directions);
+    probes = make_probes(probes.rays, packets, scratch.inverses);
+  }
   const auto thing = static_cast<int32_t>(view.world->planes.size() + leaf.index);
   March<kGoal, Rays> march(view, {solid, thing, rounding_noise(solid, to_object), hits}, probes,
                            scratch.march);
   if (solid.tree.size() == 1) return march.through({0, solid.tree[0].box, packets});
-  const Beam beam(rays, packets);
+  const Beam beam(probes.rays, packets);
   Traversal cells(solid.tree.data(), {}, packets);
   for (Traversal::Leaf cell{}; cells.next(beam, probes, cell);) march.through(cell);
 }
@@ -52,7 +59,7 @@ void trace_objects(const View& view, const Rays rays, PacketList packets, Hits* 
   const Vec3f shift = -convert<float>(view.eye);
   const Beam beam(rays, packets);
   if (!beam.may_hit({tree[0].box.low + shift, tree[0].box.high + shift})) return;
-  const Probes probes(rays, packets, scratch.world_inverses);
+  const Probes<Rays> probes = make_probes(rays, packets, scratch.world_inverses);
   Traversal objects(tree.data(), shift, packets);
   for (Traversal::Leaf leaf{}; objects.next(beam, probes, leaf);)
     trace_object<kGoal>(view, leaf, probes, hits, scratch);

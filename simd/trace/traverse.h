@@ -7,10 +7,14 @@
 HWY_BEFORE_NAMESPACE();
 namespace raylane::HWY_NAMESPACE {
 
-/// One over each component, kept finite.
+/// One over each component, kept finite, for the price of one division.
 struct Reciprocal {
-  static HWY_INLINE Float of(Float x) { return 1.0F / select(abs(x) < 1e-18F, Float(1e-18F), x); }
-  HWY_INLINE Float3 operator()(const Float3& v) const { return {of(v.x), of(v.y), of(v.z)}; }
+  static HWY_INLINE Float nonzero(Float x) { return select(abs(x) < 1e-12F, Float(1e-12F), x); }
+  HWY_INLINE Float3 operator()(const Float3& v) const {
+    const Float3 a{nonzero(v.x), nonzero(v.y), nonzero(v.z)};
+    const Float3 others{a.y * a.z, a.x * a.z, a.x * a.y};
+    return others * (1.0F / (a.x * others.x));
+  }
 };
 
 /// The stretch of each ray that lies in a box.
@@ -24,9 +28,6 @@ template <class Rays> struct Probes {
   Rays rays;
   decltype(Rays::direction) inverse_direction;
 
-  HWY_INLINE Probes(const Rays& stream, PacketList packets, PerPacket<Float3>& room)
-      : rays(stream), inverse_direction(stream.direction.map(Reciprocal{}, packets, room)) {}
-
   HWY_INLINE Passage through(const Bounds& box, int packet) const {
     const Float3 to_low = (broadcast(box.low) - rays.origin[packet]) * inverse_direction[packet];
     const Float3 to_high = (broadcast(box.high) - rays.origin[packet]) * inverse_direction[packet];
@@ -35,6 +36,11 @@ template <class Rays> struct Probes {
     return {enter, exit, enter <= min(exit, rays.reach[packet])};
   }
 };
+
+template <class Rays>
+HWY_INLINE Probes<Rays> make_probes(const Rays& rays, PacketList packets, PerPacket<Float3>& room) {
+  return {rays, rays.direction.map(Reciprocal{}, packets, room)};
+}
 
 template <class Vectors> HWY_INLINE Bounds bounds_of(const Vectors& vectors, PacketList packets) {
   Float3 low = vectors[packets[0]];
