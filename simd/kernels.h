@@ -19,6 +19,9 @@ struct Kernels {
   size_t workspace_size;
   /// `tally` may be null.
   void (*render_tile)(const Frame& frame, const Tile& tile, void* workspace, Tally* tally);
+  /// Fills the tile of `clearances` that starts `column` and `row` into it.
+  void (*sweep_tile)(const View& view, const Sweep& sweep, const Clearances& clearances, int column,
+                     int row, void* workspace);
   /// Returns a bit for each box that may hold the surface.
   uint8_t (*survey)(const Survey& survey);
 };

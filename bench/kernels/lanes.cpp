@@ -33,14 +33,17 @@ template <auto kShape> void primitive(const Batch& batch, Column& results) {
 
 void march(const Batch& batch, Column& results) {
   static PerPacket<Float3> directions;
+  static PerPacket<Float> starts;
   static PerPacket<Float> reach;
   static Hits hits;
   static TraceScratch scratch;
   for (const int packet : kAllPackets)
     directions[packet] = load3(batch.directions, packet * kLanes);
   reach.fill(kFar);
-  trace_nearest(batch.view, CameraRays{{broadcast({})}, {0.0F}, {directions.data()}, reach.data()},
-                kAllPackets, hits, scratch);
+  trace_nearest(
+      batch.view,
+      CameraRays{{broadcast({})}, {0.0F}, {directions.data()}, {starts.data()}, reach.data()},
+      kAllPackets, kAllPackets, hits, scratch);
   for (const size_t packet : kAllPackets)
     store(zero_unless(reach[packet] < kFar, reach[packet]), &results[packet * kLanes]);
 }

@@ -240,6 +240,7 @@ void build_cells(Lowered& lowered, float budget, float tolerance) {
                  : builder.leaf(lowered.expression, box, 0);
   if (!root) return;
   Solid& solid = lowered.solid;
+  solid.has_jumps = std::ranges::any_of(lowered.expression, &Term::caps_jumps);
   solid.tree.resize(root->nodes);
   solid.cells.resize((root->nodes + 1) / 2);
   solid.code.resize(root->instructions);

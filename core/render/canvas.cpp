@@ -25,6 +25,14 @@ bool takes_kernel_output(const Buffer& buffer, const Tile& tile) {
          tile.width == kTileWidth;
 }
 
+/// An image too large for the cache is written past it, which spares reading each line first.
+bool bypasses_cache(const Buffer& buffer, const Region& region) {
+  constexpr std::ptrdiff_t kLine = 64;
+  constexpr std::ptrdiff_t kCacheBytes = 8 << 20;
+  return reinterpret_cast<uintptr_t>(buffer.data) % kLine == 0 && buffer.row_stride % kLine == 0 &&
+         buffer.row_stride * region.height > kCacheBytes;
+}
+
 void copy_row(const float* from, int pixels, const Buffer& buffer, Encoding encoding,
               std::byte* to) {
   const int channels = channel_count(buffer.layer);
@@ -81,11 +89,12 @@ Tile Canvas::tile(int index, TileStaging& staging) const {
             {}};
   for (const Buffer& buffer : buffers_) {
     const auto layer = static_cast<size_t>(buffer.layer);
-    tile.outputs[layer] = takes_kernel_output(buffer, tile)
-                              ? TileOutput{reinterpret_cast<float*>(address(buffer, tile)),
-                                           buffer.row_stride / kFloatSize}
-                              : TileOutput{staging[layer].data(), std::ptrdiff_t{kTileWidth} *
-                                                                      channel_count(buffer.layer)};
+    tile.outputs[layer] =
+        takes_kernel_output(buffer, tile)
+            ? TileOutput{reinterpret_cast<float*>(address(buffer, tile)),
+                         buffer.row_stride / kFloatSize, bypasses_cache(buffer, region_)}
+            : TileOutput{staging[layer].data(),
+                         std::ptrdiff_t{kTileWidth} * channel_count(buffer.layer)};
   }
   return tile;
 }

@@ -5,8 +5,6 @@ namespace {
 
 /// A small picture is traced as finely as a large one, so that its depths and normals are as good.
 constexpr double kWidestPixel = 1.0 / 1600;
-/// A few times the rounding of a float.
-constexpr double kNarrowestSpread = 5e-7;
 
 std::vector<Light> lights_seen_from(const Vector3d& eye, std::vector<Light> lights,
                                     const World& world) {
@@ -24,7 +22,7 @@ std::vector<Light> lights_seen_from(const Vector3d& eye, std::vector<Light> ligh
 double spread_of(const Description& description) {
   return std::max(
       description.method.precision * std::min(description.camera.pixel.minCoeff(), kWidestPixel),
-      kNarrowestSpread);
+      double{kNarrowestSpread});
 }
 
 Frame make_frame(const Description& description, const World& world) {

@@ -9,6 +9,7 @@
 #include "core/render/canvas.h"
 #include "core/render/frame.h"
 #include "core/render/state.h"
+#include "core/render/sweeps.h"
 #include "core/render/targets.h"
 #include "core/render/threads.h"
 #include "core/render/workspace.h"
@@ -77,9 +78,10 @@ std::vector<Tally> render_tiles(const Kernels& kernels, const Frame& frame, cons
 }
 
 Statistics summarize(const World& world, std::chrono::duration<double> build_time,
-                     const std::vector<Tally>& tallies) {
+                     std::chrono::duration<double> sweep_time, const std::vector<Tally>& tallies) {
   Statistics sum;
   sum.stages = {{"build", build_time.count()},
+                {"sweep", sweep_time.count()},
                 {"camera", 0},
                 {"trace", 0},
                 {"surface", 0},
@@ -90,7 +92,7 @@ Statistics summarize(const World& world, std::chrono::duration<double> build_tim
     sum.steps += tally.steps;
     sum.lane_steps += tally.lane_steps;
     for (size_t stage = 0; stage < kStageCount; ++stage)
-      sum.stages[stage + 1].second += tally.seconds[stage];
+      sum.stages[stage + 2].second += tally.seconds[stage];
   }
   for (const Object& object : world.objects) sum.cells += object.solid->cells.size();
   return sum;
@@ -124,8 +126,12 @@ void Scene::render(std::span<const Buffer> buffers, const RenderOptions& options
 
     Frame frame = make_frame(description, *world);
     if (options.packets_in_flight > 0) frame.view.packets_in_flight = options.packets_in_flight;
+    std::optional<Sweeps> sweeps;
+    if (options.prune) sweeps.emplace(kernels, frame, region(options), int64_t{width()} * height());
+    const Clock::duration sweep_time = Clock::now() - start - build_time;
     const std::vector<Tally> tallies = render_tiles(kernels, frame, canvas, options);
-    if (options.statistics != nullptr) *options.statistics = summarize(*world, build_time, tallies);
+    if (options.statistics != nullptr)
+      *options.statistics = summarize(*world, build_time, sweep_time, tallies);
   });
 }
 

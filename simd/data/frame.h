@@ -4,8 +4,8 @@
 #include <array>
 #include <cstddef>
 
+#include "simd/data/sweep.h"
 #include "simd/data/world.h"
-#include "simd/formulas/camera.h"
 
 namespace raylane {
 
@@ -42,12 +42,16 @@ struct Light {
   /// All that the camera sees is on its side of every plane. If the light is too, no plane casts a
   /// shadow.
   bool behind_planes = true;
+  LightMap map{};
 };
 
 enum class Integrator : uint8_t { direct, albedo, depth, facing, normal, steps, absolute_normal };
 
 /// Packets that one instruction runs over before the next begins.
 constexpr int kMaxPacketsInFlight = 64;
+
+/// A few times the rounding of a float.
+constexpr float kNarrowestSpread = 5e-7F;
 
 /// A world as seen from `eye`. Rays and hit points are relative to the eye.
 struct View {
@@ -60,6 +64,7 @@ struct View {
 struct Frame {
   View view;
   Pinhole camera{};
+  Clearances clearances{};  ///< of the camera's sweep
   Integrator integrator = Integrator::direct;
   int samples = 1;
   float range = 1;  ///< the depth, or number of steps, that shows as white
@@ -78,6 +83,7 @@ constexpr int kTileLayerCount = 8;
 struct TileOutput {
   float* pixels = nullptr;  ///< null where the layer is not wanted
   std::ptrdiff_t row_stride = 0;
+  bool bypass_cache = false;  ///< for a large image whose rows are aligned to cache lines
 };
 
 struct Tile {

@@ -95,6 +95,7 @@ struct Solid {
   std::vector<Instruction> code;
   std::vector<Cell> cells;
   std::vector<TreeNode> tree;  ///< over the cells; empty if there is no surface
+  bool has_jumps = false;      ///< a cell's program may jump just outside its box
   float magnitude = 0;         ///< of the largest length in its formulas, which sets their rounding
 };
 

@@ -15,6 +15,7 @@ namespace raylane::HWY_NAMESPACE {
 
 struct TileLayout {
   std::array<float, kStreamRays> x, y;  ///< of each ray
+  std::array<uint8_t, kStreamRays> block_x, block_y;
   std::array<std::array<uint16_t, kTileWidth / 4>, kTileHeight>
       runs;  ///< first ray of four in a row
 };
@@ -32,6 +33,8 @@ constexpr TileLayout kLayout = [] {
     }
     layout.x[ray] = static_cast<float>(x);
     layout.y[ray] = static_cast<float>(y);
+    layout.block_x[ray] = static_cast<uint8_t>(x / kBlockSide);
+    layout.block_y[ray] = static_cast<uint8_t>(y / kBlockSide);
     if (x % 4 == 0) layout.runs[y][x / 4] = static_cast<uint16_t>(ray);
   }
   return layout;
@@ -66,8 +69,10 @@ void write_pixels(const PerPacket<T>& values, const TileOutput& output, int rows
   constexpr int kRun = std::min(kLanes, 4);
   const hn::CappedTag<float, kRun> tag;
   const auto* floats = reinterpret_cast<const float*>(values.data());
+  alignas(Float) std::array<float, size_t{kTileWidth} * kChannels> staged;
   for (int y = 0; y < rows; ++y) {
-    float* to = output.pixels + y * output.row_stride;
+    float* const row = output.pixels + y * output.row_stride;
+    float* to = output.bypass_cache ? staged.data() : row;
     for (int x = 0; x < kTileWidth; x += kRun, to += kRun * kChannels) {
       const unsigned ray = kLayout.runs[y][x / 4] + x % 4;
       const float* from = floats + ray / kLanes * kLanes * kChannels + ray % kLanes;
@@ -80,7 +85,11 @@ void write_pixels(const PerPacket<T>& values, const TileOutput& output, int rows
                               hn::Load(tag, from + 2 * kLanes), tag, to);
       }
     }
+    if (!output.bypass_cache) continue;
+    for (size_t i = 0; i < staged.size(); i += kRun)
+      hn::Stream(hn::Load(tag, &staged[i]), tag, row + i);
   }
+  if (output.bypass_cache) hwy::FlushStream();
 }
 
 }  // namespace raylane::HWY_NAMESPACE

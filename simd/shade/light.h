@@ -2,7 +2,7 @@
 #pragma once
 
 #include "simd/shade/surface.h"
-#include "simd/trace/trace.h"
+#include "simd/shade/sweep.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace raylane::HWY_NAMESPACE {
@@ -12,28 +12,63 @@ constexpr float kShadowLift = 4;
 
 struct ShadowScratch {
   PerPacket<Float3> origins;
-  PerPacket<Float> reach;
+  PerPacket<Float> starts, reach;
 };
 
-/// Leaves shadows.reach positive just where the light arrives.
+/// With a light map, shadow rays run the other way: from where the light's cone first touched an
+/// object, to the surface. One that is blocked then needs few steps, and most others none.
+inline void trace_from_light(View view, const Light& light, ParallelRays rays,
+                             std::span<uint16_t> packets, ShadowScratch& shadows,
+                             TraceScratch& scratch) {
+  constexpr float kClear = kStopped / 2;  // neither traced nor stopped
+  const LightMap map = light.map;
+  const Float3 toward = broadcast(light.toward);
+  PerPacket<Stretch> stretches;
+  for (const int packet : packets) stretches[packet] = stretch_to(map, shadows.origins[packet]);
+  size_t count = 0;
+  for (const uint16_t packet : packets) {
+    const auto [start, end] = stretches[packet];
+    const Mask doubtful = (start < end) & (shadows.reach[packet] > 0.0F);
+    shadows.reach[packet] = select(doubtful, end, min(shadows.reach[packet], kClear));
+    if (!any(doubtful)) continue;
+    shadows.origins[packet] = mul_add(toward, end, shadows.origins[packet]);
+    shadows.starts[packet] = start;
+    packets[count++] = packet;
+  }
+  rays.direction = {-toward};
+  view.spread = kNarrowestSpread;  // the tolerance must not outgrow the lift
+  trace_objects<Goal::any_hit>(view, rays, packets.first(count), nullptr, scratch);
+}
+
+/// Leaves shadows.reach above kStopped just where the light arrives.
 inline void cast_shadows(const View& view, const Light& light, const Surfaces& surfaces,
                          PacketList packets, ShadowScratch& shadows, TraceScratch& scratch) {
   const Float3 toward = broadcast(light.toward);
-  PerPacket<uint16_t> facing;
+  PerPacket<uint16_t> room;
   size_t count = 0;
   for (const uint16_t packet : packets) {
     const Float3 normal = surfaces.normal[packet];
     const Mask lit_side = dot(normal, toward) > 0.0F;
     shadows.origins[packet] =
         mul_add(normal, surfaces.tolerance[packet] * kShadowLift, surfaces.position[packet]);
+    shadows.starts[packet] = 0.0F;
     shadows.reach[packet] = select(lit_side, Float(kFar), Float(kStopped));
-    facing[count] = packet;
+    room[count] = packet;
     count += any(lit_side) ? 1 : 0;
   }
-  const ParallelRays rays{
-      {shadows.origins.data()}, {surfaces.tolerance.data()}, {toward}, shadows.reach.data()};
-  if (light.behind_planes) trace_planes<Goal::any_hit>(view, rays, {facing.data(), count});
-  trace_objects<Goal::any_hit>(view, rays, {facing.data(), count}, nullptr, scratch);
+  const std::span facing(room.data(), count);
+  const ParallelRays rays{{shadows.origins.data()},
+                          {surfaces.tolerance.data()},
+                          {toward},
+                          {shadows.starts.data()},
+                          shadows.reach.data()};
+  if (Tally* tally = scratch.march.counter.tally) {
+    for (const int packet : facing) tally->rays += count_true(rays.reach[packet] > 0.0F);
+  }
+  if (light.behind_planes) trace_planes<Goal::any_hit>(view, rays, facing);
+  if (light.map.clearances.distances != nullptr)
+    return trace_from_light(view, light, rays, facing, shadows, scratch);
+  trace_objects<Goal::any_hit>(view, rays, facing, nullptr, scratch);
 }
 
 inline void shade_direct(const Frame& frame, const Hits& hits, const Surfaces& surfaces,
@@ -50,7 +85,7 @@ inline void shade_direct(const Frame& frame, const Hits& hits, const Surfaces& s
     if (shadowed) cast_shadows(frame.view, light, surfaces, packets, shadows, scratch);
     for (const int packet : packets) {
       const Float cosine = dot(surfaces.normal[packet], light.toward);
-      const Mask lit = (shadowed ? shadows.reach[packet] : cosine) > 0.0F;
+      const Mask lit = shadowed ? shadows.reach[packet] > kStopped : cosine > 0.0F;
       Float3 sum = mul_add(broadcast(light.color), zero_unless(lit, cosine),
                            pass == 0 ? environment : colors[packet]);
       if (pass + 1 == passes)

@@ -14,7 +14,7 @@ namespace raylane::HWY_NAMESPACE {
 /// All the memory that one thread renders with.
 struct Workspace {
   PerPacket<Float3> directions;
-  PerPacket<Float> reach;
+  PerPacket<Float> starts, reach;
   Hits hits;
   Surfaces surfaces;
   ShadowScratch shadows;
@@ -23,6 +23,7 @@ struct Workspace {
   TraceScratch tracing;
   Registers<Dual> duals;
   Labels labels;
+  SweepScratch cones;
 };
 
 class TileRenderer {
@@ -46,6 +47,9 @@ class TileRenderer {
   }
 
   void render() {
+    if (!frame_.view.world->tree.empty())
+      near_objects_ =
+          start_camera_rays(frame_.clearances, tile_, packets_, work_.starts, near_room_);
     const bool wants_samples = wants(TileLayer::color) || wants(TileLayer::albedo);
     if (wants_samples) render_samples();
     const bool wants_labels = wants(TileLayer::uv) || wants(TileLayer::id);
@@ -88,7 +92,11 @@ class TileRenderer {
   }
 
   HWY_INLINE CameraRays camera_rays() const {
-    return {{broadcast({})}, {0.0F}, {work_.directions.data()}, work_.reach.data()};
+    return {{broadcast({})},
+            {0.0F},
+            {work_.directions.data()},
+            {work_.starts.data()},
+            work_.reach.data()};
   }
 
   void cast_camera_rays(SubPixel offset) {
@@ -109,7 +117,8 @@ class TileRenderer {
     cast_camera_rays(offset);
     if (frame_.integrator == Integrator::steps) work_.tracing.march.counter.steps.fill(0.0F);
     finish(Stage::camera);
-    trace_nearest(frame_.view, camera_rays(), packets_, work_.hits, work_.tracing);
+    trace_nearest(frame_.view, camera_rays(), packets_, near_objects_, work_.hits, work_.tracing);
+    if (tally_ != nullptr) tally_->rays += static_cast<uint64_t>(tile_.width) * tile_.height;
     finish(Stage::trace);
     for (Patches patches(*frame_.view.world, work_.hits, packets_); patches.next(work_.patch);) {
       find_surface(frame_.view, work_.patch, camera_rays(), work_.surfaces, work_.duals);
@@ -182,7 +191,7 @@ class TileRenderer {
   HWY_INLINE void finish(Stage stage) {
     constexpr int kRowsPerStage = kTileHeight / (kStageCount - 1);
     const int first_row = static_cast<int>(stage) * kRowsPerStage;
-    if (wants(TileLayer::color))
+    if (wants(TileLayer::color) && !output(TileLayer::color).bypass_cache)
       prefetch_rows(output(TileLayer::color), first_row,
                     std::min(first_row + kRowsPerStage, tile_.height));
 
@@ -198,8 +207,9 @@ class TileRenderer {
   Tally* tally_;
   Tally unread_tally_;
   std::chrono::steady_clock::time_point stage_start_;
-  PerPacket<uint16_t> inside_;
+  PerPacket<uint16_t> inside_, near_room_;
   PacketList packets_ = kAllPackets;
+  PacketList near_objects_;
 };
 
 }  // namespace raylane::HWY_NAMESPACE

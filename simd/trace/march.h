@@ -26,7 +26,7 @@ struct Quarry {
   const Solid& solid;
   int32_t thing;
   float noise;
-  Hits* hits;  ///< null for Goal::any_hit
+  Hits* hits;  ///< needed only for Goal::nearest_hit
 };
 
 template <Goal kGoal, class Rays> class March {
@@ -36,7 +36,7 @@ template <Goal kGoal, class Rays> class March {
                    MarchScratch& scratch)
       : probes_(probes), view_(view), quarry_(quarry), scratch_(scratch) {}
 
-  void through(const Traversal::Leaf& leaf) {
+  void through(const TreeLeaf& leaf) {
     const Probes<Rays> probes = probes_;
     const Bounds box = leaf.box;
     const float noise = quarry_.noise;
@@ -46,6 +46,11 @@ template <Goal kGoal, class Rays> class March {
     for (const uint16_t packet : leaf.packets) {
       const Passage passage = probes.through(box, packet);
       if (!any(passage.passes)) continue;
+      if (kGoal == Goal::first_touch && quarry_.solid.has_jumps) {
+        // A cone's axis runs outside the cell too, where such a program proves nothing.
+        record(packet, select(passage.passes, passage.enter, kInfinity), 0);
+        continue;
+      }
       Walk& walk = walks[count];
       walk.t = passage.enter;
       walk.stop = min(passage.exit, probes.rays.reach[packet]);
@@ -103,8 +108,8 @@ template <Goal kGoal, class Rays> class March {
     int left = 0;
     for (int i = 0; i < count; ++i) {
       const int index = flying_[i];
-      const Mask walking = step<kConvex, kFirst>(scratch.walks[index],
-                                                 scratch.registers.distances[0][i], spread, noise);
+      const Mask walking = step<kGoal, kConvex, kFirst>(
+          scratch.walks[index], scratch.registers.distances[0][i], spread, noise);
       place(rays, scratch, left, index);
       left += any(walking) ? 1 : 0;
     }
@@ -115,6 +120,8 @@ template <Goal kGoal, class Rays> class March {
     Float& reach = probes_.rays.reach[packet];
     if constexpr (kGoal == Goal::any_hit) {
       reach = select(found <= reach, Float(kStopped), reach);
+    } else if constexpr (kGoal == Goal::first_touch) {
+      reach = min(reach, found);
     } else {
       // Ties go to the lower number, whichever was visited first.
       const Int thing = quarry_.thing;

@@ -65,6 +65,7 @@ template <template <class> class Start, template <class> class Heading> struct R
   Start<Float3> origin;
   Start<Float> tolerance;     ///< how near a surface counts as a hit, at the origin
   Heading<Float3> direction;  ///< a unit vector
+  Varying<Float> start;       ///< no object is nearer than this
   Float* reach;               ///< the end of each ray; tracing shortens it to the hit
 
   HWY_INLINE Float3 end(int packet) const {
@@ -76,7 +77,14 @@ using CameraRays = Rays<Uniform, Varying>;
 using ParallelRays = Rays<Varying, Uniform>;
 using FreeRays = Rays<Varying, Varying>;
 
-enum class Goal : uint8_t { nearest_hit, any_hit };
+enum class Goal : uint8_t {
+  nearest_hit,
+  any_hit,
+  first_touch,  ///< of a cone around the ray
+};
+
+/// A cone's radius, in tolerances of its ray.
+constexpr float kConeTolerances = 4;
 
 /// Planes are numbered from 0, and objects after them.
 constexpr int32_t kNothing = std::numeric_limits<int32_t>::max();

@@ -1,7 +1,7 @@
 // One step of sphere tracing. A distance d at a point proves that the next d of the ray are empty.
 #pragma once
 
-#include "simd/numbers/lanes.h"
+#include "simd/trace/rays.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace raylane::HWY_NAMESPACE {
@@ -19,12 +19,15 @@ struct Walk {
 };
 
 /// Takes `field`, the value at walk.t, and moves on. Returns the lanes that are still walking.
-template <bool kConvex, bool kFirst>
+template <Goal kGoal, bool kConvex, bool kFirst>
 HWY_INLINE Mask step(Walk& walk, Float field, float spread, float noise) {
   if constexpr (kFirst) walk.side = select(field < 0.0F, Float(-1.0F), Float(1.0F));
   const Float t = walk.t;
-  const Float distance = field * walk.side;
   const Float tolerance = mul_add(t, spread, walk.tolerance);
+  Float distance = field * walk.side;
+  // A cone sees every surface thicker by its radius, and by the tolerance that a step adds.
+  if constexpr (kGoal == Goal::first_touch)
+    distance = mul_add(tolerance, -kConeTolerances - 1, distance);
   // Going one tolerance further is safe too: a surface that this crosses is found from behind.
   Float next = t + tolerance + distance;
 

@@ -13,8 +13,8 @@ struct TraceScratch {
 };
 
 template <Goal kGoal, class Rays>
-void trace_object(const View& view, const Traversal::Leaf& leaf, const Probes<Rays> world,
-                  Hits* hits, TraceScratch& scratch) {
+void trace_object(const View& view, const TreeLeaf& leaf, const Probes<Rays> world, Hits* hits,
+                  TraceScratch& scratch, Girth girth) {
   // A box that the first and the last packet both meet is probably met by most.
   const Bounds box = leaf.box;
   PacketList packets = leaf.packets;
@@ -42,36 +42,40 @@ void trace_object(const View& view, const Traversal::Leaf& leaf, const Probes<Ra
   const auto thing = static_cast<int32_t>(view.world->planes.size() + leaf.index);
   March<kGoal, Rays> march(view, {solid, thing, rounding_noise(solid, to_object), hits}, probes,
                            scratch.march);
-  if (solid.tree.size() == 1) return march.through({0, solid.tree[0].box, packets});
+  girth.apex = to_object(girth.apex);
+  if (solid.tree.size() == 1)
+    return march.through({0, girth.widen<kGoal>(solid.tree[0].box), packets});
   const Beam beam(probes.rays, packets);
-  Traversal cells(solid.tree.data(), {}, packets);
-  for (Traversal::Leaf cell{}; cells.next(beam, probes, cell);) march.through(cell);
+  Traversal<kGoal> cells(solid.tree.data(), {}, girth, packets);
+  for (TreeLeaf cell{}; cells.next(beam, probes, cell);) march.through(cell);
 }
 
+/// `girth` is needed only for Goal::first_touch.
 template <Goal kGoal, class Rays>
 void trace_objects(const View& view, const Rays rays, PacketList packets, Hits* hits,
-                   TraceScratch& scratch) {
-  if (Tally* tally = scratch.march.counter.tally) {
-    for (const int packet : packets) tally->rays += count_true(rays.reach[packet] >= 0.0F);
-  }
+                   TraceScratch& scratch, const Girth& girth = {}) {
   const std::vector<TreeNode>& tree = view.world->tree;
   if (tree.empty() || packets.empty()) return;
   const Vec3f shift = -convert<float>(view.eye);
+  // A turned object's widened box reaches √3 times as far along the world's axes.
+  const Girth outer{girth.apex, girth.radius * 1.8F, girth.slope * 1.8F};
   const Beam beam(rays, packets);
-  if (!beam.may_hit({tree[0].box.low + shift, tree[0].box.high + shift})) return;
+  if (!beam.may_hit(outer.widen<kGoal>({tree[0].box.low + shift, tree[0].box.high + shift})))
+    return;
   const Probes<Rays> probes = make_probes(rays, packets, scratch.world_inverses);
-  Traversal objects(tree.data(), shift, packets);
-  for (Traversal::Leaf leaf{}; objects.next(beam, probes, leaf);)
-    trace_object<kGoal>(view, leaf, probes, hits, scratch);
+  Traversal<kGoal> objects(tree.data(), shift, outer, packets);
+  for (TreeLeaf leaf{}; objects.next(beam, probes, leaf);)
+    trace_object<kGoal>(view, leaf, probes, hits, scratch, girth);
 }
 
-/// Shortens each ray to its nearest hit. Every lane must be finite, also where it holds no ray.
+/// Shortens each ray to its nearest hit. Only `near_objects`, a part of `packets`, can meet an
+/// object. Every lane must be finite, also where it holds no ray.
 template <class Rays>
-void trace_nearest(const View& view, const Rays rays, PacketList packets, Hits& hits,
-                   TraceScratch& scratch) {
+void trace_nearest(const View& view, const Rays rays, PacketList packets, PacketList near_objects,
+                   Hits& hits, TraceScratch& scratch) {
   for (const int packet : packets) hits.thing[packet] = kNothing;
   trace_planes<Goal::nearest_hit>(view, rays, packets, &hits);
-  trace_objects<Goal::nearest_hit>(view, rays, packets, &hits, scratch);
+  trace_objects<Goal::nearest_hit>(view, rays, near_objects, &hits, scratch);
 }
 
 }  // namespace raylane::HWY_NAMESPACE

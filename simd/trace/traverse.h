@@ -31,7 +31,7 @@ template <class Rays> struct Probes {
   HWY_INLINE Passage through(const Bounds& box, int packet) const {
     const Float3 to_low = (broadcast(box.low) - rays.origin[packet]) * inverse_direction[packet];
     const Float3 to_high = (broadcast(box.high) - rays.origin[packet]) * inverse_direction[packet];
-    const Float enter = max(largest(min(to_low, to_high)), 0.0F);
+    const Float enter = max(largest(min(to_low, to_high)), rays.start[packet]);
     const Float exit = smallest(max(to_low, to_high));
     return {enter, exit, enter <= min(exit, rays.reach[packet])};
   }
@@ -59,8 +59,13 @@ class Beam {
   template <class Rays>
   HWY_INLINE Beam(const Rays& rays, PacketList packets)
       : origins_(bounds_of(rays.origin, packets)) {
+    Float start = kFar;
     Float reach = 0.0F;
-    for (const int packet : packets) reach = max(reach, rays.reach[packet]);
+    for (const int packet : packets) {
+      start = min(start, rays.start[packet]);
+      reach = max(reach, rays.reach[packet]);
+    }
+    start_ = lowest_lane(start);
     reach_ = highest_lane(reach);
     const Bounds directions = bounds_of(rays.direction, packets);
     for (int axis = 0; axis < 3; ++axis) {
@@ -80,7 +85,7 @@ class Beam {
   HWY_INLINE bool may_hit(const Bounds& box) const {
     const Vec3f top_meets = (box.low - origins_.high) * inverse_.high;
     const Vec3f bottom_meets = (box.high - origins_.low) * inverse_.low;
-    float enter = 0;
+    float enter = start_;
     float exit = reach_;
     for (int axis = 0; axis < 3; ++axis) {
       const bool top_rises = inverse_.high[axis] > 0;
@@ -96,31 +101,44 @@ class Beam {
  private:
   Bounds origins_, inverse_;
   std::array<bool, 3> ascends_;
-  float reach_;
+  float start_, reach_;
+};
+
+/// A cone meets a box only if its axis meets the box widened by the cone's radius there.
+struct Girth {
+  Vec3f apex{};
+  float radius = 0, slope = 0;
+
+  template <Goal kGoal> HWY_INLINE Bounds widen(const Bounds& box) const {
+    if constexpr (kGoal != Goal::first_touch) return box;
+    const float margin = radius + slope * length(max(abs(box.low - apex), abs(box.high - apex)));
+    return {box.low - Vec3f{margin, margin, margin}, box.high + Vec3f{margin, margin, margin}};
+  }
+};
+
+struct TreeLeaf {
+  uint32_t index;
+  Bounds box;
+  PacketList packets;
 };
 
 /// Yields, near to far, the leaves that a stream may hit. It keeps a range of the packet list and
 /// trims it from both ends, so a box that most packets hit costs two tests.
-class Traversal {
+template <Goal kGoal> class Traversal {
  public:
-  struct Leaf {
-    uint32_t index;
-    Bounds box;
-    PacketList packets;
-  };
-
   /// Boxes are moved by `shift` into the space of the probes.
-  HWY_INLINE Traversal(const TreeNode* tree, const Vec3f& shift, PacketList packets)
-      : tree_(tree), shift_(shift), packets_(packets.data()) {
+  HWY_INLINE Traversal(const TreeNode* tree, const Vec3f& shift, const Girth& girth,
+                       PacketList packets)
+      : tree_(tree), shift_(shift), girth_(girth), packets_(packets.data()) {
     stack_[0] = {0, 0, static_cast<uint16_t>(packets.size())};
   }
 
   template <class Rays>
-  HWY_INLINE bool next(const Beam& beam, const Probes<Rays>& probes, Leaf& leaf) {
+  HWY_INLINE bool next(const Beam& beam, const Probes<Rays>& probes, TreeLeaf& leaf) {
     while (size_ > 0) {
       auto [index, begin, end] = stack_[--size_];
       const TreeNode& node = tree_[index];
-      const Bounds box{node.box.low + shift_, node.box.high + shift_};
+      const Bounds box = girth_.widen<kGoal>({node.box.low + shift_, node.box.high + shift_});
       if (!beam.may_hit(box)) continue;
       if (node.axis == TreeNode::kLeaf) {
         leaf = {node.index, box, {packets_ + begin, packets_ + end}};
@@ -144,6 +162,7 @@ class Traversal {
 
   const TreeNode* tree_;
   Vec3f shift_;
+  Girth girth_;
   const uint16_t* packets_;
   std::array<Pending, TreeNode::kMaxDepth + 2> stack_;
   int size_ = 1;

@@ -1,0 +1,94 @@
+// Traces the cones of a sweep, and reads the result for camera and shadow rays.
+#pragma once
+
+#include "simd/shade/film.h"
+#include "simd/trace/trace.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace raylane::HWY_NAMESPACE {
+
+struct SweepScratch {
+  PerPacket<Float3> origins, directions;
+  PerPacket<Float> tolerances, starts, reach;
+};
+
+/// Fills the tile of `clearances` whose first cone is `column` and `row` into it.
+inline void sweep_tile(View view, const Sweep& sweep, const Clearances& clearances, int column,
+                       int row, SweepScratch& cones, TraceScratch& tracing) {
+  for (const int packet : kAllPackets) {
+    const Float x = load(&kLayout.x[packet * kLanes]) + static_cast<float>(clearances.x + column);
+    const Float y = load(&kLayout.y[packet * kLanes]) + static_cast<float>(clearances.y + row);
+    cones.origins[packet] = mul_add(broadcast(sweep.step_x), x,
+                                    mul_add(broadcast(sweep.step_y), y, broadcast(sweep.origin)));
+    cones.directions[packet] = sweep.directions.direction(x, y);
+    cones.tolerances[packet] = sweep.radius / kConeTolerances;
+    cones.starts[packet] = 0.0F;
+    cones.reach[packet] = kFar;
+  }
+  view.spread = std::max(sweep.slope / kConeTolerances, kNarrowestSpread);
+  const FreeRays rays{{cones.origins.data()},
+                      {cones.tolerances.data()},
+                      {cones.directions.data()},
+                      {cones.starts.data()},
+                      cones.reach.data()};
+  trace_objects<Goal::first_touch>(view, rays, kAllPackets, nullptr, tracing,
+                                   {sweep.origin, sweep.radius, sweep.slope});
+  write_pixels(
+      cones.reach,
+      {clearances.distances + std::ptrdiff_t{row} * clearances.width + column, clearances.width},
+      kTileHeight);
+}
+
+/// (x, y) are whole numbers within the stored part.
+HWY_INLINE Float clearance_at(const Clearances& clearances, Float x, Float y) {
+  return hn::GatherIndex(FloatTag{}, clearances.distances,
+                         (to_int(y) * clearances.width + to_int(x)).raw);
+}
+
+/// Sets where a tile's camera rays may first meet an object, and lists the packets that may at all.
+inline PacketList start_camera_rays(const Clearances& clearances, const Tile& tile,
+                                    PacketList packets, PerPacket<Float>& starts,
+                                    PerPacket<uint16_t>& room) {
+  if (clearances.distances == nullptr) {
+    starts.fill(0.0F);
+    return packets;
+  }
+  const int left = tile.x - kBlockSide * clearances.x;
+  const int top = tile.y - kBlockSide * clearances.y;
+  const bool aligned = left % kBlockSide == 0 && top % kBlockSide == 0;
+  const float* corner = clearances.distances + std::ptrdiff_t{top / kBlockSide} * clearances.width +
+                        left / kBlockSide;
+  const Clearances map = clearances;
+  size_t count = 0;
+  for (const uint16_t packet : packets) {
+    const int ray = packet * kLanes;
+    room[count] = packet;
+    if (aligned) {  // each packet lies in one block
+      const float start = corner[kLayout.block_y[ray] * map.width + kLayout.block_x[ray]];
+      starts[packet] = start;
+      count += start < kFar ? 1 : 0;
+    } else {
+      constexpr float kPerPixel = 1.0F / kBlockSide;
+      starts[packet] =
+          clearance_at(map, floor((load(&kLayout.x[ray]) + static_cast<float>(left)) * kPerPixel),
+                       floor((load(&kLayout.y[ray]) + static_cast<float>(top)) * kPerPixel));
+      count += any(starts[packet] < kFar) ? 1 : 0;
+    }
+  }
+  return {room.data(), count};
+}
+
+/// The stretch of a ray from the light's grid to a point on which there may be an object.
+struct Stretch {
+  Float start, end;
+};
+
+HWY_INLINE Stretch stretch_to(const LightMap& map, const Float3& p) {
+  const Float3 place = map.to_grid(p);
+  return {clearance_at(map.clearances, round(clamp(place.x, 0.0F, static_cast<float>(map.last_x))),
+                       round(clamp(place.y, 0.0F, static_cast<float>(map.last_y)))),
+          place.z};
+}
+
+}  // namespace raylane::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
