@@ -98,7 +98,7 @@ void print_tables(const Json& report) {
                                                  text(off["pixels_over_1_in_255"]),
                                                  cell(off["largest"], "{:.2g}")));
   }
-  fmt::print("\nMilliseconds by stage; all but build and sweep add up over threads.\n{:<8}",
+  fmt::print("\nMilliseconds by stage; all but build and cones add up over threads.\n{:<8}",
              "target");
   for (const auto& stage : report["targets"][0]["stage_ms"].items())
     fmt::print("{:>10}", stage.key());

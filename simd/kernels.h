@@ -6,6 +6,7 @@
 
 #include "simd/data/expression.h"
 #include "simd/data/frame.h"
+#include "simd/data/query.h"
 
 namespace raylane {
 
@@ -20,10 +21,12 @@ struct Kernels {
   /// `tally` may be null.
   void (*render_tile)(const Frame& frame, const Tile& tile, void* workspace, Tally* tally);
   /// Fills the tile of `clearances` that starts `column` and `row` into it.
-  void (*sweep_tile)(const View& view, const Sweep& sweep, const Clearances& clearances, int column,
-                     int row, void* workspace);
+  void (*trace_cones)(const View& view, const ConeGrid& grid, const Clearances& clearances,
+                      int column, int row, void* workspace);
   /// Returns a bit for each box that may hold the surface.
   uint8_t (*survey)(const Survey& survey);
+  void (*query_rays)(const Frame& frame, const RayQuery& query, void* workspace);
+  void (*query_points)(const World& world, const PointQuery& query, void* workspace);
 };
 
 /// The tables that this processor can run, best first. The last is "scalar".

@@ -18,6 +18,9 @@ struct Detail {
   bool operator==(const Detail&) const = default;
 };
 
+/// A caller's rays may start anywhere, so pruning may move no surface.
+constexpr Detail kDetailForQueries{.cells = 3 << 10, .tolerance = 0};
+
 /// `spread` is the hit tolerance per unit of ray length.
 Detail detail_for(const Description& description, double spread);
 

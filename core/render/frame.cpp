@@ -19,6 +19,10 @@ std::vector<Light> lights_seen_from(const Vector3d& eye, std::vector<Light> ligh
 
 }  // namespace
 
+double widest_spread(const Description& description) {
+  return description.method.precision * kWidestPixel;
+}
+
 double spread_of(const Description& description) {
   return std::max(
       description.method.precision * std::min(description.camera.pixel.minCoeff(), kWidestPixel),

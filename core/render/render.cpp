@@ -1,5 +1,6 @@
 // The tile loop.
 #include <fmt/format.h>
+#include <hwy/cache_control.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
@@ -7,9 +8,9 @@
 #include <chrono>
 
 #include "core/render/canvas.h"
+#include "core/render/cone_pass.h"
 #include "core/render/frame.h"
 #include "core/render/state.h"
-#include "core/render/sweeps.h"
 #include "core/render/targets.h"
 #include "core/render/threads.h"
 #include "core/render/workspace.h"
@@ -29,6 +30,7 @@ class TileQueue {
     for (int first = 0; !stopped_ && (first = next_.fetch_add(run_length_)) < tile_count_;) {
       const int end = std::min(first + run_length_, tile_count_);
       for (int index = first; index < end; ++index) render_tile(index);
+      hwy::FlushStream();  // pixels that went past the cache are now visible to other threads
       if (progress_) report(end - first);
     }
   }
@@ -78,10 +80,10 @@ std::vector<Tally> render_tiles(const Kernels& kernels, const Frame& frame, cons
 }
 
 Statistics summarize(const World& world, std::chrono::duration<double> build_time,
-                     std::chrono::duration<double> sweep_time, const std::vector<Tally>& tallies) {
+                     std::chrono::duration<double> cone_time, const std::vector<Tally>& tallies) {
   Statistics sum;
   sum.stages = {{"build", build_time.count()},
-                {"sweep", sweep_time.count()},
+                {"cones", cone_time.count()},
                 {"camera", 0},
                 {"trace", 0},
                 {"surface", 0},
@@ -121,17 +123,17 @@ void Scene::render(std::span<const Buffer> buffers, const RenderOptions& options
   }
   run_on_threads(options.threads, [&] {
     const Clock::time_point start = Clock::now();
-    const auto world = state_->world(options.prune, options.rebuild);
+    const auto world = state_->world(options.prune ? state_->detail() : Detail{}, options.rebuild);
     const Clock::duration build_time = Clock::now() - start;
 
     Frame frame = make_frame(description, *world);
     if (options.packets_in_flight > 0) frame.view.packets_in_flight = options.packets_in_flight;
-    std::optional<Sweeps> sweeps;
-    if (options.prune) sweeps.emplace(kernels, frame, region(options), int64_t{width()} * height());
-    const Clock::duration sweep_time = Clock::now() - start - build_time;
+    std::optional<ConePass> cones;
+    if (options.prune) cones.emplace(kernels, frame, region(options), int64_t{width()} * height());
+    const Clock::duration cone_time = Clock::now() - start - build_time;
     const std::vector<Tally> tallies = render_tiles(kernels, frame, canvas, options);
     if (options.statistics != nullptr)
-      *options.statistics = summarize(*world, build_time, sweep_time, tallies);
+      *options.statistics = summarize(*world, build_time, cone_time, tallies);
   });
 }
 

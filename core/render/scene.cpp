@@ -143,12 +143,12 @@ std::shared_ptr<const World> WorldCache::get(const Geometry& geometry, const Det
   return worlds_.emplace_back(detail, world).second;
 }
 
-std::shared_ptr<const World> Scene::State::world(bool prune, bool rebuild) const {
+Detail Scene::State::detail() const { return detail_for(description, spread_of(description)); }
+
+std::shared_ptr<const World> Scene::State::world(const Detail& detail, bool rebuild) const {
   try {
     WorldCache fresh;
-    return (rebuild ? fresh : *worlds)
-        .get(*description.geometry,
-             prune ? detail_for(description, spread_of(description)) : Detail{});
+    return (rebuild ? fresh : *worlds).get(*description.geometry, detail);
   } catch (const Fault& fault) {
     throw named(source.name,
                 located(fault, Record{{"objects", description.geometry->source}}).what());
@@ -188,7 +188,7 @@ Scene Scene::with_textures(const Textures& textures) const {
 Scene Scene::at(double seconds) const { return state_->source.read(seconds, state_.get()); }
 
 void Scene::prepare(int threads) const {
-  run_on_threads(threads, [&] { state_->world(); });
+  run_on_threads(threads, [&] { state_->world(state_->detail()); });
 }
 
 const Value& Scene::document() const { return state_->source.document; }

@@ -46,8 +46,10 @@ struct __attribute__((visibility("hidden"))) Scene::State {
   Description description;
   std::shared_ptr<WorldCache> worlds;
 
-  /// Call it in a TBB arena. The arguments are those of RenderOptions.
-  std::shared_ptr<const World> world(bool prune = true, bool rebuild = false) const;
+  /// What the camera and the film ask of the acceleration.
+  Detail detail() const;
+  /// Call it in a TBB arena. With `rebuild` it neither uses nor fills the cache.
+  std::shared_ptr<const World> world(const Detail& detail, bool rebuild = false) const;
 };
 
 }  // namespace raylane

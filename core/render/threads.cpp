@@ -5,6 +5,7 @@
 #include <tbb/info.h>
 #include <tbb/task_arena.h>
 #include <tbb/task_group.h>
+#include <unistd.h>
 
 #include <limits>
 #include <map>
@@ -36,17 +37,19 @@ int default_threads() {
 
 void run_on_threads(int threads, const std::function<void()>& work) {
   if (threads < 0) throw Error(fmt::format("threads: expected 0 or more, found {}", threads));
+  const DefaultFloatMode float_mode;
+  // An arena of one has room for one caller, so each thread has its own.
+  thread_local tbb::task_arena alone(1);
+  alone.initialize();
+  // A fork copies TBB's locks, but not the workers that may hold them. This arena takes none.
+  static const pid_t first_process = getpid();
+  if (getpid() != first_process) return alone.execute(work);
+
   // TBB prints a warning for an arena that is larger than it may fill.
   const auto allowed = static_cast<int>(
       tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism));
   threads = std::min(threads == 0 ? default_threads() : threads, allowed);
-
-  const DefaultFloatMode float_mode;
-  if (threads == 1) {
-    // An arena of one has room for one caller, so each thread has its own.
-    thread_local tbb::task_arena alone(1);
-    return alone.execute(work);
-  }
+  if (threads == 1) return alone.execute(work);
   // Tasks inherit the floating-point mode that their context captures here.
   tbb::task_group_context context(tbb::task_group_context::isolated,
                                   tbb::task_group_context::fp_settings);

@@ -4,7 +4,7 @@
 #include <array>
 #include <cstddef>
 
-#include "simd/data/sweep.h"
+#include "simd/data/cones.h"
 #include "simd/data/world.h"
 
 namespace raylane {
@@ -64,7 +64,7 @@ struct View {
 struct Frame {
   View view;
   Pinhole camera{};
-  Clearances clearances{};  ///< of the camera's sweep
+  Clearances clearances{};  ///< of the camera's cones
   Integrator integrator = Integrator::direct;
   int samples = 1;
   float range = 1;  ///< the depth, or number of steps, that shows as white
@@ -83,7 +83,8 @@ constexpr int kTileLayerCount = 8;
 struct TileOutput {
   float* pixels = nullptr;  ///< null where the layer is not wanted
   std::ptrdiff_t row_stride = 0;
-  bool bypass_cache = false;  ///< for a large image whose rows are aligned to cache lines
+  /// For a large image whose rows are aligned to cache lines. The caller must flush the stream.
+  bool bypass_cache = false;
 };
 
 struct Tile {

@@ -89,7 +89,6 @@ void write_pixels(const PerPacket<T>& values, const TileOutput& output, int rows
     for (size_t i = 0; i < staged.size(); i += kRun)
       hn::Stream(hn::Load(tag, &staged[i]), tag, row + i);
   }
-  if (output.bypass_cache) hwy::FlushStream();
 }
 
 }  // namespace raylane::HWY_NAMESPACE

@@ -1,8 +1,8 @@
 // Direct light: the environment, and each light that a shadow ray reaches.
 #pragma once
 
+#include "simd/shade/cones.h"
 #include "simd/shade/surface.h"
-#include "simd/shade/sweep.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace raylane::HWY_NAMESPACE {

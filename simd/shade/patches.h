@@ -22,7 +22,7 @@ class Patches {
  public:
   HWY_INLINE Patches(const World& world, const Hits& hits, PacketList packets)
       : world_(world), hits_(hits), count_(static_cast<int>(packets.size())) {
-    for (int i = 0; i < count_; ++i) unsorted_[i] = {packets[i], kEveryLane};
+    for (size_t i = 0; i < packets.size(); ++i) unsorted_[i] = {packets[i], kEveryLane};
   }
 
   HWY_INLINE bool next(Patch& patch) {

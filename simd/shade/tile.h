@@ -23,7 +23,7 @@ struct Workspace {
   TraceScratch tracing;
   Registers<Dual> duals;
   Labels labels;
-  SweepScratch cones;
+  ConeScratch cones;
 };
 
 class TileRenderer {

@@ -7,6 +7,7 @@
 #include "raylane/export.hpp"
 #include "raylane/image.hpp"
 #include "raylane/machine.hpp"
+#include "raylane/query.hpp"
 #include "raylane/scene.hpp"
 #include "raylane/texture.hpp"
 #include "raylane/value.hpp"

@@ -26,7 +26,7 @@ struct Statistics {
   uint64_t steps = 0;       ///< evaluations of a field for a ray that needed it
   uint64_t lane_steps = 0;  ///< the same, idle lanes included
   uint64_t cells = 0;       ///< boxes with a program of their own
-  /// Each stage's name and seconds. "build" and "sweep" are wall time; the rest add up over
+  /// Each stage's name and seconds. "build" and "cones" are wall time; the rest add up over
   /// threads.
   std::vector<std::pair<std::string, double>> stages;
 };

@@ -10,20 +10,20 @@ namespace raylane {
 constexpr int kBlockSide = 4;
 
 /// Cone (x, y) starts at origin + x·step_x + y·step_y, relative to the eye.
-struct Sweep {
+struct ConeGrid {
   Vec3f origin{}, step_x{}, step_y{};
   Pinhole directions{};
   float radius = 0, slope = 0;  ///< at distance t a cone's radius is radius + slope·t
 };
 
-/// How far each cone of a part of a sweep's grid came.
+/// How far each cone of a part of a grid came.
 struct Clearances {
-  float* distances = nullptr;  ///< null if there was no sweep
+  float* distances = nullptr;  ///< null if there were no cones
   int x = 0, y = 0;            ///< the first cone
   int width = 0, height = 0;   ///< in whole tiles
 };
 
-/// A light's sweep. Its cones are parallel, and those on the border meet nothing.
+/// A light's grid. Its cones are parallel, and those on the border meet nothing.
 struct LightMap {
   Clearances clearances;
   Affine to_grid;  ///< from a position to the grid's x and y, and the distance along its cones

@@ -1,4 +1,4 @@
-// Traces the cones of a sweep, and reads the result for camera and shadow rays.
+// Traces the cones of a grid, and reads the result for camera and shadow rays.
 #pragma once
 
 #include "simd/shade/film.h"
@@ -7,32 +7,32 @@
 HWY_BEFORE_NAMESPACE();
 namespace raylane::HWY_NAMESPACE {
 
-struct SweepScratch {
+struct ConeScratch {
   PerPacket<Float3> origins, directions;
   PerPacket<Float> tolerances, starts, reach;
 };
 
 /// Fills the tile of `clearances` whose first cone is `column` and `row` into it.
-inline void sweep_tile(View view, const Sweep& sweep, const Clearances& clearances, int column,
-                       int row, SweepScratch& cones, TraceScratch& tracing) {
+inline void trace_cones(View view, const ConeGrid& grid, const Clearances& clearances, int column,
+                        int row, ConeScratch& cones, TraceScratch& tracing) {
   for (const int packet : kAllPackets) {
     const Float x = load(&kLayout.x[packet * kLanes]) + static_cast<float>(clearances.x + column);
     const Float y = load(&kLayout.y[packet * kLanes]) + static_cast<float>(clearances.y + row);
-    cones.origins[packet] = mul_add(broadcast(sweep.step_x), x,
-                                    mul_add(broadcast(sweep.step_y), y, broadcast(sweep.origin)));
-    cones.directions[packet] = sweep.directions.direction(x, y);
-    cones.tolerances[packet] = sweep.radius / kConeTolerances;
+    cones.origins[packet] = mul_add(broadcast(grid.step_x), x,
+                                    mul_add(broadcast(grid.step_y), y, broadcast(grid.origin)));
+    cones.directions[packet] = grid.directions.direction(x, y);
+    cones.tolerances[packet] = grid.radius / kConeTolerances;
     cones.starts[packet] = 0.0F;
     cones.reach[packet] = kFar;
   }
-  view.spread = std::max(sweep.slope / kConeTolerances, kNarrowestSpread);
+  view.spread = std::max(grid.slope / kConeTolerances, kNarrowestSpread);
   const FreeRays rays{{cones.origins.data()},
                       {cones.tolerances.data()},
                       {cones.directions.data()},
                       {cones.starts.data()},
                       cones.reach.data()};
   trace_objects<Goal::first_touch>(view, rays, kAllPackets, nullptr, tracing,
-                                   {sweep.origin, sweep.radius, sweep.slope});
+                                   {grid.origin, grid.radius, grid.slope});
   write_pixels(
       cones.reach,
       {clearances.distances + std::ptrdiff_t{row} * clearances.width + column, clearances.width},

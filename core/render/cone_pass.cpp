@@ -1,4 +1,4 @@
-#include "core/render/sweeps.h"
+#include "core/render/cone_pass.h"
 
 #include <tbb/parallel_for.h>
 
@@ -25,16 +25,16 @@ bool shadows_are_dear(const World& world) {
 
 }  // namespace
 
-Clearances Sweeps::add(const Sweep& sweep, const Region& cones) {
+Clearances ConePass::add(const ConeGrid& grid, const Region& cones) {
   Clearances clearances{nullptr, cones.x, cones.y, round_up(cones.width, kTileWidth),
                         round_up(cones.height, kTileHeight)};
   storage_.push_back(allocate_pixels(sizeof(float) * clearances.width * clearances.height));
   clearances.distances = static_cast<float*>(storage_.back().get());
-  jobs_.push_back({sweep, clearances});
+  jobs_.push_back({grid, clearances});
   return clearances;
 }
 
-void Sweeps::add_camera(Frame& frame, const Region& region) {
+void ConePass::add_camera(Frame& frame, const Region& region) {
   const Pinhole& fine = frame.camera;
   constexpr auto kSide = static_cast<float>(kBlockSide);
   const Pinhole coarse{fine.forward, fine.right * kSide, fine.down * kSide,
@@ -50,7 +50,7 @@ void Sweeps::add_camera(Frame& frame, const Region& region) {
            (region.y + round_up(region.height, kBlockSide) - 1) / kBlockSide + 1 - y});
 }
 
-void Sweeps::add_light(const View& view, Light& light, int64_t pixels) {
+void ConePass::add_light(const View& view, Light& light, int64_t pixels) {
   const Vector3d along = -to_eigen(light.toward).normalized();
   const Vector3d across = along.unitOrthogonal();
   Pose to_light = Pose::Identity();
@@ -71,22 +71,22 @@ void Sweeps::add_light(const View& view, Light& light, int64_t pixels) {
   const Eigen::Array2i count =
       (box.sizes().head<2>() / spacing).array().ceil().cast<int>() + 2 * kBorder + 1;
   const Matrix3d axes = to_light.linear().transpose();
-  const Sweep sweep{.origin = to_vec3f(axes * corner),
-                    .step_x = to_vec3f(axes.col(0) * spacing),
-                    .step_y = to_vec3f(axes.col(1) * spacing),
-                    .directions = {.forward = to_vec3f(along),
-                                   .right = {},
-                                   .down = {},
-                                   .center_x = 0,
-                                   .center_y = 0},
-                    .radius = static_cast<float>(kMargin * spacing / std::numbers::sqrt2)};
+  const ConeGrid grid{.origin = to_vec3f(axes * corner),
+                      .step_x = to_vec3f(axes.col(0) * spacing),
+                      .step_y = to_vec3f(axes.col(1) * spacing),
+                      .directions = {.forward = to_vec3f(along),
+                                     .right = {},
+                                     .down = {},
+                                     .center_x = 0,
+                                     .center_y = 0},
+                      .radius = static_cast<float>(kMargin * spacing / std::numbers::sqrt2)};
   const Pose to_grid(Eigen::Scaling(1 / spacing, 1 / spacing, 1.0) *
                      (Eigen::Translation3d(-corner) * to_light));
-  light.map = {add(sweep, {0, 0, count.x(), count.y()}), to_affine(to_grid), count.x() - 1,
+  light.map = {add(grid, {0, 0, count.x(), count.y()}), to_affine(to_grid), count.x() - 1,
                count.y() - 1};
 }
 
-Sweeps::Sweeps(const Kernels& kernels, Frame& frame, const Region& region, int64_t pixels) {
+ConePass::ConePass(const Kernels& kernels, Frame& frame, const Region& region, int64_t pixels) {
   if (frame.view.world->tree.empty()) return;
   add_camera(frame, region);
   if ((frame.integrator == Integrator::direct || frame.integrator == Integrator::steps) &&
@@ -97,8 +97,8 @@ Sweeps::Sweeps(const Kernels& kernels, Frame& frame, const Region& region, int64
     const Job& job = jobs_[index];
     const int columns = job.clearances.width / kTileWidth;
     tbb::parallel_for(0, columns * (job.clearances.height / kTileHeight), [&](int tile) {
-      kernels.sweep_tile(frame.view, job.sweep, job.clearances, tile % columns * kTileWidth,
-                         tile / columns * kTileHeight, thread_workspace(kernels));
+      kernels.trace_cones(frame.view, job.grid, job.clearances, tile % columns * kTileWidth,
+                          tile / columns * kTileHeight, thread_workspace(kernels));
     });
   });
 }

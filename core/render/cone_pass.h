@@ -8,20 +8,20 @@
 
 namespace raylane {
 
-/// Runs a frame's sweeps (see simd/data/sweep.h) in the current TBB arena, and holds their results.
+/// Runs a frame's cones (see simd/data/cones.h) in the current TBB arena, and holds their results.
 /// A cone depends on the scene and its place in the whole image, never on the region.
-class Sweeps {
+class ConePass {
  public:
   /// Points the frame at the results. `pixels` is the size of the whole image.
-  Sweeps(const Kernels& kernels, Frame& frame, const Region& region, int64_t pixels);
+  ConePass(const Kernels& kernels, Frame& frame, const Region& region, int64_t pixels);
 
  private:
   struct Job {
-    Sweep sweep;
+    ConeGrid grid;
     Clearances clearances;
   };
 
-  Clearances add(const Sweep& sweep, const Region& cones);
+  Clearances add(const ConeGrid& grid, const Region& cones);
   void add_camera(Frame& frame, const Region& region);
   void add_light(const View& view, Light& light, int64_t pixels);
 
