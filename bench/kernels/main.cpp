@@ -103,7 +103,7 @@ void run(const std::filesystem::path& folder) {
   std::mt19937 random(1);
   std::vector<Vec3f> texels = save_noise(folder / "noise.png", random);
   const Scene scene(Value::parse(kScene), folder);
-  const auto world = scene.state().world(false);
+  const auto world = scene.state().world(Detail{});
   const Frame frame = make_frame(scene.state().description, *world);
   alignas(64) Batch batch{.points = {},
                           .directions = {},

@@ -191,7 +191,7 @@ std::string to_glsl(const Scene& scene) {
   const Description& description = scene.state().description;
   std::string shader;
   run_on_threads(0, [&] {
-    const auto world = scene.state().world();
+    const auto world = scene.state().world(scene.state().detail());
     Frame frame = make_frame(description, *world);
     // Normals are differences over one tolerance, so a finer one would drown them in rounding.
     frame.view.spread = max(frame.view.spread, 2e-5F);
