@@ -19,7 +19,7 @@ import scenes
 from peers import CACHE, RAYLANE, ROOT, run
 from report import Row, chart, figure, rewrite, table
 
-PARTS = ["race", "simd", "threads", "large", "batches", "kernels"]
+PARTS = ["race", "simd", "threads", "large", "batches", "embedding", "kernels"]
 # A peer draws our picture if few pixels differ by more than a few 8-bit levels.
 LEVELS, MOST_PIXELS_OFF = 8, 0.02
 OUR_IMAGE = CACHE / "ours.png"
@@ -117,6 +117,12 @@ def large(scene: Path, threads: int) -> Row:
     }
 
 
+def embedding(scene: Path, threads: int) -> Row:
+    run(ROOT / "dev", "build", "raylane_embedding_bench")
+    times = json.loads(run(ROOT / "build/bench/raylane_embedding_bench", scene, threads))
+    return {column: figure(value) for column, value in times.items()}
+
+
 def kernels() -> str:
     run(ROOT / "dev", "build", "raylane_kernel_bench")
     return run(ROOT / "build/bench/raylane_kernel_bench", CACHE).strip()
@@ -144,7 +150,7 @@ def main() -> None:
     rows: dict[str, list[Row]] = {part: [] for part in arguments.parts}
     entries = []
     for name in arguments.scenes:
-        kinds = {"large"} if name in scenes.LARGE else {"race", "simd", "threads"}
+        kinds = {"large"} if name in scenes.LARGE else {"race", "simd", "threads", "embedding"}
         wanted = [part for part in PARTS if part in kinds and part in rows]
         if not wanted or (arguments.compile_only and "race" not in wanted):
             continue
@@ -165,6 +171,8 @@ def main() -> None:
                 rows["simd"].append(label | entry.simd())
             if "threads" in wanted:
                 rows["threads"].append(label | entry.scaling())
+            if "embedding" in wanted:
+                rows["embedding"].append(label | embedding(scene, arguments.threads))
 
     if "batches" in rows and not arguments.compile_only:
         scene = scenes.write("textured", CACHE / "scenes", arguments.seed)
