@@ -133,6 +133,33 @@ TEST_CASE("data comes from the pixel's centre at any sample count") {
   CHECK(one.with("/image/samples", {}).samples() == 16);
 }
 
+TEST_CASE("a shadow keeps its outline however far away its caster is") {
+  for (const double height : {8.0, 1e4}) {
+    const Scene scene =
+        stage(List{json(R"({"type": "plane"})"), kBall.with("/translate", {0, height, 0})},
+              {{"/lights", List(1, sun({0, -1, 0}))},
+               {"/camera", json(R"({"position": [0, 3, 2], "look_at": [0, 0, 0]})")}});
+    check_pixels(scene, [](const Pixel& pixel) {
+      const double radius = std::hypot(pixel.point().x, pixel.point().z);
+      return std::abs(radius - 1) < 0.02 || pixel.color.near(grey(radius < 1 ? 0 : 0.8), 1e-4);
+    });
+  }
+}
+
+TEST_CASE("a huge floor, or one that the camera touches, shows what stands on it") {
+  for (const auto& [size, eye_height] : {std::pair(1e7, 2.5), std::pair(40.0, 0.0)}) {
+    const Value floor =
+        Record{{"type", "box"}, {"size", {size, 1, size}}, {"translate", {0, -0.5, 0}}};
+    const Scene scene =
+        stage(List{floor, kBall.with("/translate", {0, 3, 0})},
+              {{"/camera",
+                Record{{"position", {0, eye_height, 3}}, {"look_at", {0, 3, 0}}, {"fov", 10}}}});
+    check_pixels(scene, [](const Pixel& pixel) {
+      return (pixel.point() - Point{0, 3, 0}).near(pixel.normal, 1e-3);
+    });
+  }
+}
+
 void check_blend_is_lit(double floor_size) {
   const Value floor =
       Record{{"type", "box"}, {"size", {floor_size, 2, floor_size}}, {"translate", {0, -2, 0}}};

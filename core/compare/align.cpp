@@ -26,7 +26,7 @@ Layers layers_of(const Channels& image) {
     } else if (name == "R" || name == "G" || name == "B" || name == "Y") {
       layers["color"]["." + name] = values;
     } else {
-      layers[name == "A" ? "alpha" : name][name] = values;
+      layers[name == "A" ? "alpha" : name == "Z" ? "z" : name][name] = values;
     }
   }
   return layers;

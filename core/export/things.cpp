@@ -133,7 +133,7 @@ class ThingPrinter {
     const Affine to_object = to_object_space(object.placement);
     const Symbol3 eye = to_object(convert<Symbol>(convert<float>(frame_.view.eye - origin_)));
     const float side = distances(lowered, eye).back().value < 0 ? -1 : 1;
-    const float noise = 3e-7F * (lowered.solid.magnitude + largest(abs(to_object.shift)));
+    const float noise = rounding_noise(lowered.solid, to_object.shift);
     const Bounds& box = object.solid->tree[0].box;
     const float slack = noise + frame_.view.spread * length(box.high - box.low);
     const Vec3f margin{slack, slack, slack};

@@ -182,10 +182,11 @@ class Lowering {
                                  context.space, coat, context.frame.linear().isIdentity(1e-12),
                                  to_vec3f(center), static_cast<float>(radius),
                                  context.id.value_or(0)});
-    const double magnitude =
-        ((size < kEndless ? size : 0) + context.frame.translation().cwiseAbs().maxCoeff()) *
-        std::abs(context.gain);
-    solid_.magnitude = std::max(solid_.magnitude, static_cast<float>(magnitude));
+    const double scale = std::abs(context.gain);
+    const double offset = context.frame.translation().cwiseAbs().maxCoeff() * scale;
+    solid_.offset = std::max(solid_.offset, static_cast<float>(offset));
+    solid_.magnitude = std::max(solid_.magnitude,
+                                static_cast<float>(offset + (size < kEndless ? size * scale : 0)));
   }
 
   int32_t add_coat(int material, const Context& context) {

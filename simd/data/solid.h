@@ -1,6 +1,7 @@
 // One object's distance field, ready to run: boxes around its surface, each with a short program.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -96,8 +97,16 @@ struct Solid {
   std::vector<Cell> cells;
   std::vector<TreeNode> tree;  ///< over the cells; empty if there is no surface
   bool has_jumps = false;      ///< a cell's program may jump just outside its box
-  float magnitude = 0;         ///< of the largest length in its formulas, which sets their rounding
+  float magnitude = 0;         ///< the farthest that a finite primitive reaches from the origin
+  float offset = 0;            ///< the farthest that a primitive's own origin lies from it
 };
+
+/// A bound on the rounding error of a solid's field near `eye`, a point of its space. A primitive's
+/// size adds none: a huge floor is precise around its middle.
+inline float rounding_noise(const Solid& solid, const Vec3f& eye) {
+  return 3e-7F * (solid.offset + std::max({std::abs(eye.x), std::abs(eye.y), std::abs(eye.z)})) +
+         1e-12F;
+}
 
 inline Program program_of(const Solid& solid, const Cell& cell) {
   return {solid.code.data() + cell.first, cell.count};

@@ -41,6 +41,9 @@ struct Int {
 
 using Float3 = Vec3<Float>;
 
+/// For a type that is made of Floats alone.
+template <class T> constexpr int kFloatsIn = sizeof(T) / (kLanes * sizeof(float));
+
 HWY_INLINE Mask operator&(Mask a, Mask b) { return {hn::And(a.raw, b.raw)}; }
 HWY_INLINE Mask operator|(Mask a, Mask b) { return {hn::Or(a.raw, b.raw)}; }
 HWY_INLINE Mask operator!(Mask a) { return {hn::Not(a.raw)}; }

@@ -7,13 +7,13 @@ HWY_BEFORE_NAMESPACE();
 namespace raylane::HWY_NAMESPACE {
 
 template <class T> HWY_INLINE size_t float_index(unsigned ray, int channel) {
-  return ray / kLanes * (sizeof(T) / sizeof(float)) + static_cast<size_t>(channel) * kLanes +
+  return ray / kLanes * (size_t{kFloatsIn<T>} * kLanes) + static_cast<size_t>(channel) * kLanes +
          ray % kLanes;
 }
 
 template <class T> HWY_INLINE void set_ray(PerPacket<T>& packets, int ray, const float* channels) {
   auto* floats = reinterpret_cast<float*>(packets.data());
-  for (int channel = 0; channel < static_cast<int>(sizeof(T) / sizeof(Float)); ++channel)
+  for (int channel = 0; channel < kFloatsIn<T>; ++channel)
     floats[float_index<T>(ray, channel)] = channels[channel];
 }
 

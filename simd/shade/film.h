@@ -65,7 +65,7 @@ HWY_INLINE void prefetch_rows(const TileOutput& output, int first_row, int end_r
 /// Writes values of one, two or three Floats to rows of pixels.
 template <class T>
 void write_pixels(const PerPacket<T>& values, const TileOutput& output, int rows) {
-  constexpr int kChannels = sizeof(T) / sizeof(Float);
+  constexpr int kChannels = kFloatsIn<T>;
   constexpr int kRun = std::min(kLanes, 4);
   const hn::CappedTag<float, kRun> tag;
   const auto* floats = reinterpret_cast<const float*>(values.data());

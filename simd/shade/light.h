@@ -17,7 +17,7 @@ struct ShadowScratch {
 
 /// With a light map, shadow rays run the other way: from where the light's cone first touched an
 /// object, to the surface. One that is blocked then needs few steps, and most others none.
-inline void trace_from_light(View view, const Light& light, ParallelRays rays,
+inline void trace_from_light(const View& view, const Light& light, ParallelRays rays,
                              std::span<uint16_t> packets, ShadowScratch& shadows,
                              TraceScratch& scratch) {
   constexpr float kClear = kStopped / 2;  // neither traced nor stopped
@@ -36,14 +36,16 @@ inline void trace_from_light(View view, const Light& light, ParallelRays rays,
     packets[count++] = packet;
   }
   rays.direction = {-toward};
-  view.spread = kNarrowestSpread;  // the tolerance must not outgrow the lift
+
   trace_objects<Goal::any_hit>(view, rays, packets.first(count), nullptr, scratch);
 }
 
 /// Leaves shadows.reach above kStopped just where the light arrives.
-inline void cast_shadows(const View& view, const Light& light, const Surfaces& surfaces,
+inline void cast_shadows(View view, const Light& light, const Surfaces& surfaces,
                          PacketList packets, ShadowScratch& shadows, TraceScratch& scratch) {
   const Float3 toward = broadcast(light.toward);
+  // A light's rays are parallel, so a distant caster is no coarser than a near one.
+  view.spread = kNarrowestSpread;
   PerPacket<uint16_t> room;
   size_t count = 0;
   for (const uint16_t packet : packets) {

@@ -81,7 +81,7 @@ void find_solid_surface(const View& view, const Patch& patch, const Rays rays, S
   const Solid& solid = *patch.object->solid;
   const Affine to_object = to_object_space(patch.object->placement, view.eye);
   const Matrix to_world = transposed(to_object.linear);
-  const float noise = rounding_noise(solid, to_object);
+  const float noise = rounding_noise(solid, to_object.shift);
   const float spread = view.spread;
   for (int first = 0; first < patch.count; first += kDualPackets) {
     const int count = std::min(patch.count - first, kDualPackets);

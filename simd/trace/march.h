@@ -55,7 +55,7 @@ template <Goal kGoal, class Rays> class March {
       walk.t = passage.enter;
       walk.stop = min(passage.exit, probes.rays.reach[packet]);
       walk.exit = passage.exit;  // not the stop: a hit in another cell must not move the steps
-      walk.tolerance = probes.rays.tolerance[packet] + noise;
+      walk.tolerance = probes.rays.tolerance[packet] + noise / 2;
       walk.found = kInfinity;
       walk.walking = passage.passes;
       packets_[count] = packet;
@@ -97,10 +97,30 @@ template <Goal kGoal, class Rays> class March {
     flying_[slot] = walk;
   }
 
+  /// A ray that starts on the surface does not hit it there, as with a plane: it starts again, just
+  /// far enough along to tell which side it is on.
+  HWY_INLINE void leave_surface(Program program, int count) {
+    bool moved = false;
+    for (int i = 0; i < count; ++i) {
+      Walk& walk = scratch_.walks[i];
+      const Mask on_surface =
+          equal(walk.t, 0.0F) & (abs(scratch_.registers.distances[0][i]) < walk.tolerance);
+      if (!any(on_surface)) continue;
+      walk.t = select(on_surface, walk.tolerance * 256.0F, walk.t);
+      walk.walking = but_not(walk.walking, on_surface & (walk.t > walk.exit));
+      place(probes_.rays, scratch_, i, i);
+      moved = true;
+    }
+    if (moved) run(quarry_.solid, program, scratch_.registers, count);
+  }
+
   /// One step of every packet in flight. Those that finish drop out; returns how many are left.
   template <bool kConvex, bool kFirst> HWY_INLINE int advance(Program program, int count) {
     MarchScratch& scratch = scratch_;
     run(quarry_.solid, program, scratch.registers, count);
+    // Shadow rays are lifted off their surface already.
+    if constexpr (kFirst && kGoal != Goal::first_touch && !std::is_same_v<Rays, ParallelRays>)
+      leave_surface(program, count);
     if (scratch.counter.tally != nullptr) count_steps(count);
     const Rays rays = probes_.rays;
     const float spread = view_.spread;

@@ -99,10 +99,5 @@ HWY_INLINE Affine to_object_space(const Placement& placement, const Vec3d& eye) 
   return {placement.rotation, placement.rotation(convert<float>(eye - placement.anchor))};
 }
 
-/// A bound on the rounding error of a solid's field, for rays that start near the eye.
-HWY_INLINE float rounding_noise(const Solid& solid, const Affine& to_object) {
-  return 3e-7F * (solid.magnitude + largest(abs(to_object.shift)));
-}
-
 }  // namespace raylane::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

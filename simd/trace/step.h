@@ -34,7 +34,7 @@ HWY_INLINE Mask step(Walk& walk, Float field, float spread, float noise) {
   if constexpr (kConvex && !kFirst) {
     // A convex function stays above the line through two of its points, so the ray is free up to
     // that line's zero, and for ever if the line rises. From inside, the field is concave instead.
-    const Float fall = max(walk.last_distance + noise - distance, 1e-18F);
+    const Float fall = max(walk.last_distance + mul_add(t, 2e-7F, noise) - distance, 1e-18F);
     next = max(next, mul_add(distance, (t - walk.last_t) / fall, t) * walk.side);
   }
   if constexpr (kConvex) {

@@ -40,8 +40,8 @@ void trace_object(const View& view, const TreeLeaf& leaf, const Probes<Rays> wor
     probes = make_probes(probes.rays, packets, scratch.inverses);
   }
   const auto thing = static_cast<int32_t>(view.world->planes.size() + leaf.index);
-  March<kGoal, Rays> march(view, {solid, thing, rounding_noise(solid, to_object), hits}, probes,
-                           scratch.march);
+  March<kGoal, Rays> march(view, {solid, thing, rounding_noise(solid, to_object.shift), hits},
+                           probes, scratch.march);
   girth.apex = to_object(girth.apex);
   if (solid.tree.size() == 1)
     return march.through({0, girth.widen<kGoal>(solid.tree[0].box), packets});
