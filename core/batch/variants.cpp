@@ -1,6 +1,7 @@
 #include "core/batch/variants.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <sstream>
 

@@ -1,5 +1,6 @@
 // A comparison as one web page that needs no other file.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <tbb/parallel_for.h>
 
 #include "core/compare/pictures.h"

@@ -1,6 +1,7 @@
 #include "core/render/targets.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/document/words.h"
 #include "raylane/machine.hpp"

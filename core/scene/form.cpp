@@ -1,6 +1,7 @@
 #include "core/scene/form.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 

@@ -23,6 +23,7 @@ struct Workspace {
   TraceScratch tracing;
   Registers<Dual> duals;
   Labels labels;
+  Tally unread_tally;  ///< the `steps` integrator counts even when nobody asks for statistics
   ConeScratch cones;
 };
 
@@ -31,7 +32,7 @@ class TileRenderer {
   HWY_INLINE TileRenderer(const Frame& frame, const Tile& tile, Workspace& work, Tally* tally)
       : frame_(frame), tile_(tile), work_(work), tally_(tally) {
     work.tracing.march.counter.tally =
-        frame.integrator == Integrator::steps && tally == nullptr ? &unread_tally_ : tally;
+        frame.integrator == Integrator::steps && tally == nullptr ? &work.unread_tally : tally;
     if (tally != nullptr) stage_start_ = std::chrono::steady_clock::now();
     if (tile.width == kTileWidth && tile.height == kTileHeight) return;
     size_t count = 0;
@@ -205,7 +206,6 @@ class TileRenderer {
   const Tile& tile_;
   Workspace& work_;
   Tally* tally_;
-  Tally unread_tally_;
   std::chrono::steady_clock::time_point stage_start_;
   PerPacket<uint16_t> inside_, near_room_;
   PacketList packets_ = kAllPackets;
