@@ -15,11 +15,12 @@ from PIL import Image
 
 import batches
 import peers
+import python_part
 import scenes
 from peers import CACHE, RAYLANE, ROOT, run
 from report import Row, chart, figure, rewrite, table
 
-PARTS = ["race", "simd", "threads", "large", "batches", "embedding", "kernels"]
+PARTS = ["race", "simd", "threads", "large", "batches", "embedding", "python", "kernels"]
 # A peer draws our picture if few pixels differ by more than a few 8-bit levels.
 LEVELS, MOST_PIXELS_OFF = 8, 0.02
 OUR_IMAGE = CACHE / "ours.png"
@@ -179,6 +180,11 @@ def main() -> None:
         rows["batches"] = batches.measure(scene, arguments.threads, "ispc" in arguments.peers)
 
     sections = {part: table(rows[part]) for part in rows if rows[part]}
+    if "python" in rows and not arguments.compile_only:
+        files = [
+            scenes.write(name, CACHE / "scenes", arguments.seed) for name in python_part.SCENES
+        ]
+        sections["python"] = python_part.measure(files, arguments.threads)
     if "kernels" in rows and not arguments.compile_only:
         sections["kernels"] = kernels()
     print("\n\n".join(sections.values()))

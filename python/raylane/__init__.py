@@ -1,0 +1,23 @@
+"""Renders signed distance fields on the CPU, and answers queries of rays and points."""
+
+from raylane._layers import Layers
+from raylane._native import Cancelled, Error, default_threads, simd_targets
+from raylane._native import version as _version
+from raylane._scene import Camera, Hits, Scene, load, parse
+
+__version__ = _version()
+__all__ = [
+    "Camera",
+    "Cancelled",
+    "Error",
+    "Hits",
+    "Layers",
+    "Scene",
+    "default_threads",
+    "load",
+    "parse",
+    "simd_targets",
+]
+
+# Tracebacks and pickles then use the public names.
+Error.__module__ = Cancelled.__module__ = __name__
