@@ -43,11 +43,11 @@ def frames(command: str, file: str, threads: int) -> dict[str, float]:
 
 
 def small_frames(file: str, threads: int) -> dict[str, float]:
-    """A frame of one pixel takes every step that a larger one does, but has nothing to trace."""
     scene = raylane.load(file, {"/image/width": 64, "/image/height": 64})
+    empty = scene.with_changes({"/objects": []})
     return {
         "small": median(partial(scene.render, threads=threads), 500),
-        "pixel": median(partial(scene.render, threads=threads, crop=(0, 0, 1, 1)), 500),
+        "empty": median(partial(empty.render, threads=threads), 500),
     }
 
 

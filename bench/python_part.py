@@ -18,7 +18,7 @@ def frame_row(ms: dict[str, float]) -> Row:
         "`render_into`, ms": against_command("into"),
         "`render`, ms": against_command("new"),
         "64×64, µs": figure(1e3 * ms["small"]),
-        "Overhead, µs": figure(1e3 * ms["pixel"]),
+        "With no objects, µs": figure(1e3 * ms["empty"]),
     }
 
 
