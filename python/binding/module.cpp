@@ -9,7 +9,7 @@ namespace {
 
 template <class Thrown>
 nb::handle bind_error(nb::module_& module, const char* name, nb::handle base) {
-  const nb::exception<Thrown> type(module, name, base);
+  nb::exception<Thrown> type(module, name, base);
   // Takes over from nanobind's own translator, as a message may quote bytes that are not UTF-8.
   nb::register_exception_translator(
       [](const std::exception_ptr& thrown, void* raised) {
