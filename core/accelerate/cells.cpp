@@ -40,6 +40,21 @@ float half_area(const Bounds& box) {
   return size.x * size.y + size.y * size.z + size.z * size.x;
 }
 
+/// What a packet pays for one expression.
+class Price {
+ public:
+  Price(const Solid& solid, const Expression& expression)
+      : step_(kStepCost + static_cast<float>(cost_of(solid, expression))),
+        hit_steps_(is_convex(solid, expression) ? kConvexHitSteps : kHitSteps) {}
+
+  float of_cell(const Bounds& box, float surface) const {
+    return half_area(box) * (kVisitCost + kPassingSteps * step_) + surface * hit_steps_ * step_;
+  }
+
+ private:
+  float step_, hit_steps_;
+};
+
 class CellBuilder {
  public:
   CellBuilder(const Lowered& lowered, float tolerance)
@@ -62,8 +77,8 @@ class CellBuilder {
 
   std::unique_ptr<Branch> leaf(const Expression& expression, const Bounds& box,
                                float surface) const {
-    auto branch = std::make_unique<Branch>(
-        Branch{.box = box, .cost = leaf_cost(expression, box, surface), .surface = surface});
+    auto branch = std::make_unique<Branch>(Branch{
+        .box = box, .cost = Price(solid_, expression).of_cell(box, surface), .surface = surface});
     branch->cell = compile(solid_, expression, branch->code);
     branch->instructions = branch->code.size();
     return branch;
@@ -80,6 +95,7 @@ class CellBuilder {
 
     // One pruning pass serves up to eight boxes, so several levels are cut at once.
     Split split{.whole = expression,
+                .price = Price(solid_, expression),
                 .levels = sheds || budget < 4 ? 1
                           : budget < 8        ? 2
                                               : kLevels,
@@ -121,6 +137,7 @@ class CellBuilder {
   /// A box cut a few times. Node n of this small tree has the halves 2n and 2n + 1.
   struct Split {
     const Expression& whole;
+    Price price;
     int levels, depth;
     std::array<Bounds, 2 << kLevels> boxes{};
     std::array<Cut, 1 << kLevels> cuts{};
@@ -137,7 +154,7 @@ class CellBuilder {
     for_both(in_parallel,
              [&](int side) { halves[side] = assemble(split, 2 * node + side, in_parallel); });
     if (!halves[0] || !halves[1]) return std::move(halves[halves[0] ? 0 : 1]);
-    return join(split.whole, split.cuts[node].axis, std::move(halves));
+    return join(split, split.cuts[node].axis, std::move(halves));
   }
 
   Cut choose_cut(const Bounds& box) const {
@@ -150,12 +167,6 @@ class CellBuilder {
     }
     const int axis = size.x == largest(size) ? 0 : size.y == largest(size) ? 1 : 2;
     return {axis, (box.low[axis] + box.high[axis]) / 2};
-  }
-
-  float leaf_cost(const Expression& expression, const Bounds& box, float surface) const {
-    const float step = kStepCost + static_cast<float>(cost_of(solid_, expression));
-    return half_area(box) * (kVisitCost + kPassingSteps * step) +
-           surface * step * (is_convex(solid_, expression) ? kConvexHitSteps : kHitSteps);
   }
 
   /// Trims empty slices from each face of a box that will not be cut again.
@@ -181,14 +192,14 @@ class CellBuilder {
     return leaf(expression, box, kHitChance * half_area(box));
   }
 
-  std::unique_ptr<Branch> join(const Expression& expression, int axis,
+  std::unique_ptr<Branch> join(const Split& split, int axis,
                                std::array<std::unique_ptr<Branch>, 2> halves) const {
     const Branch& lower = *halves[0];
     const Branch& upper = *halves[1];
     const Bounds box{min(lower.box.low, upper.box.low), max(lower.box.high, upper.box.high)};
     const float cost = half_area(box) * kNodeCost + lower.cost + upper.cost;
     const float surface = lower.surface + upper.surface;
-    if (leaf_cost(expression, box, surface) <= cost) return leaf(expression, box, surface);
+    if (split.price.of_cell(box, surface) <= cost) return leaf(split.whole, box, surface);
     return std::make_unique<Branch>(Branch{.box = box,
                                            .cost = cost,
                                            .surface = surface,

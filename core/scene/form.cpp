@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <cmath>
+#include <utility>
 
 #include "core/document/words.h"
 
@@ -73,6 +74,7 @@ void check(const Value& value, const Rule& rule) {
 
 Fields::Fields(const Value& object, const Form& form) : object_(object), form_(form) {
   check(object, rules::record);
+  uint64_t given = 0;  // a bit for each key of the form
   for (const auto& [name, value] : object.record()) {
     const auto declared = std::ranges::find(form, name, &Key::name);
     if (declared == form.end()) {
@@ -80,7 +82,8 @@ Fields::Fields(const Value& object, const Form& form) : object_(object), form_(f
       std::ranges::transform(form, names.begin(), &Key::name);
       throw Fault(value, unknown_name("key", name, names));
     }
-    if (object.find(name) != &value)
+    const uint64_t bit = uint64_t{1} << (declared - form.begin());
+    if ((std::exchange(given, given | bit) & bit) != 0)
       throw Fault(value, fmt::format("the key {} is repeated", quote(name)));
     check(value, declared->rule);
   }

@@ -17,20 +17,20 @@ namespace raylane::HWY_NAMESPACE {
 /// How a term reaches the root's sign.
 struct Influence {
   Interval window;  ///< only values in here need be right
-  Float ceiling;    ///< to which the window may grow through nested blends
   Mask matters;
+  float widest;  ///< of the blends between it and the root
   uint32_t term;
 };
 
 /// Through blends of width k, a change in an operand shrinks by at least e^2.45 for each k that the
-/// result lies below it, so an operand n widths above the surface is worth up to 0.6·k·e^(−2.45·n).
-/// Returns how far above the outermost blend's window the inner ones must be right.
+/// result lies below it, so an operand n widths from the surface is worth up to 0.6·k·e^(−2.45·n).
+/// Returns the distance beyond which an operand is not worth the tolerance.
 HWY_INLINE float blend_reach(float width, float tolerance) {
   if (width == 0) return 0;
   // The exponent alone is logarithm enough, and is the same in every C library.
   const auto halvings =
       static_cast<float>(127 - (std::bit_cast<int32_t>(max(tolerance / width, kBlendError)) >> 23));
-  return max(halvings * (std::numbers::ln2_v<float> / 2.45F) - 1.2F, 0.5F) * width;
+  return max(halvings * (std::numbers::ln2_v<float> / 2.45F) - 0.2F, 1.5F) * width;
 }
 
 class Surveyor {
@@ -48,8 +48,7 @@ class Surveyor {
     // The smaller operand is visited first, so this many can be waiting at most.
     std::array<Influence, kDistanceRegisters + 1> pending;
     Influence* top = pending.data();
-    hand_down({{0.0F, 0.0F}, kInfinity, has_surface, static_cast<uint32_t>(terms_.size() - 1)},
-              top);
+    hand_down({{0.0F, 0.0F}, has_surface, 0, static_cast<uint32_t>(terms_.size() - 1)}, top);
     while (top != pending.data()) {
       const Influence own = *--top;
       const Combine how = terms_[own.term].combine;
@@ -95,26 +94,23 @@ class Surveyor {
 
     // The blend is below the window's top w only while √(a − w) + √(b − w) < √k.
     const Float room = sqrt(k) - sqrt(min(max(b.low - window.high, 0.0F), k));
-    const Float ceiling = min(own.ceiling, window.high + blend_reach(k, tolerance_));
     const Float a_high =
         select(keeps_b, min(a_limit, mul_add(room, room, window.high)), window.high);
     const Float b_high = select(keeps_a, b_limit, window.high);
-    hand_down(
-        inherit<kMirrored>(term, larger, {window.low, a_high}, ceiling, own.matters & keeps_a),
-        top);
-    hand_down(
-        inherit<kMirrored>(term, smaller, {window.low, b_high}, ceiling, own.matters & keeps_b),
-        top);
+    const float widest = max(own.widest, k);
+    const float reach = blend_reach(widest, tolerance_);
+    hand_down({confine(as_minimum<kMirrored>({window.low, a_high}), reach, larger),
+               own.matters & keeps_a, widest, larger},
+              top);
+    hand_down({confine(as_minimum<kMirrored>({window.low, b_high}), reach, smaller),
+               own.matters & keeps_b, widest, smaller},
+              top);
   }
 
-  template <bool kMirrored>
-  HWY_INLINE Influence inherit(const Term& parent, uint32_t operand, Interval window, Float ceiling,
-                               Mask matters) const {
-    const bool same_blend = terms_[operand].combine == parent.combine &&
-                            terms_[operand].blend.width == parent.blend.width;
-    if (!same_blend) ceiling = kInfinity;
-    return {as_minimum<kMirrored>({window.low, max(min(window.high, ceiling), window.low)}),
-            ceiling, matters, operand};
+  /// Stops a window from growing with every blend. The term's own blend will add its width again.
+  HWY_INLINE Interval confine(Interval window, float reach, uint32_t term) const {
+    const float limit = max(reach - terms_[term].blend.width, reach / 3);
+    return {clamp(window.low, -limit, limit), clamp(window.high, -limit, limit)};
   }
 
   std::span<const Term> terms_;
