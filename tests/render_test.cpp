@@ -69,6 +69,27 @@ TEST_CASE("threads, crops and packets in flight change no bit") {
   }
 }
 
+TEST_CASE("an image too large for the cache has the pixels of its crops") {
+  const Scene scene =
+      demo().with({{"/image/width", 1024}, {"/image/height", 768}, {"/image/samples", 1}});
+  RenderOptions options;
+  options.crop = Region{301, 202, 450, 333};
+  CHECK(same_bits(part_of(scene.render(kAllLayers), *options.crop),
+                  scene.render(kAllLayers, options)));
+}
+
+TEST_CASE("cones from the camera and the lights skip nothing that a ray would hit") {
+  for (unsigned seed = 0; seed < 8; ++seed) {
+    Trees trees(seed);
+    const Value wire = json(
+        R"({"type": "torus", "major_radius": 1.5, "minor_radius": 0.004, "rotate": [20, 0, 30]})");
+    const Scene scene =
+        stage(List{json(R"({"type": "plane", "offset": 2})"), wire, trees.chain(12), trees.tree(2)},
+              {{"/image/width", 200}, {"/image/height", 120}, {"/camera/position", {5, 6, 8}}});
+    CHECK_MESSAGE(share_different(pixels_of(scene), pixels_of(scene, "auto", false)) < 0.003, seed);
+  }
+}
+
 TEST_CASE("targets with FMA agree bit for bit, and the others closely") {
   const SimdTarget best = simd_targets().front();
   CHECK(simd_targets().back().name == "scalar");

@@ -94,32 +94,14 @@ class CellBuilder {
       return finish(expression, box);
 
     // One pruning pass serves up to eight boxes, so several levels are cut at once.
-    Split split{.whole = expression,
-                .price = Price(solid_, expression),
-                .levels = sheds || budget < 4 ? 1
-                          : budget < 8        ? 2
-                                              : kLevels,
-                .depth = depth};
-    const int count = 1 << split.levels;
-    split.boxes[1] = box;
-    for (int node = 1; node < count; ++node) {
-      const Cut cut = split.cuts[node] = choose_cut(split.boxes[node]);
-      split.boxes[2 * node] = split.boxes[2 * node + 1] = split.boxes[node];
-      split.boxes[2 * node].high[cut.axis] = split.boxes[2 * node + 1].low[cut.axis] = cut.at;
-    }
-    std::array<Bounds, Survey::kMaxBoxes> wider{};
-    for (int part = 0; part < count; ++part) wider[part] = padded(split.boxes[count + part]);
-    split.parts = prune(solid_, expression, std::span(wider).first(count), tolerance_);
-
-    // An empty part costs a little too, so that the search for a surface that is not there ends.
-    float total = 0;
-    for (int part = 0; part < count; ++part)
-      total += split.budgets[part] =
-          max(std::sqrt(static_cast<float>(split.parts[part].size())), 0.3F);
-    for (int part = 0; part < count; ++part) {
-      split.budgets[part] = budget * (!sheds ? split.budgets[part] / total
-                                      : part == split.cuts[1].inner_side ? 1
-                                                                         : 0);
+    const int levels = sheds ? 1 : std::min(std::ilogb(budget), kLevels);
+    Split split{
+        .whole = expression, .price = Price(solid_, expression), .levels = levels, .depth = depth};
+    cut_and_prune(split, box);
+    if (sheds) {
+      split.budgets[split.cuts[1].inner_side] = budget;
+    } else {
+      share_out(split, budget);
     }
     return assemble(split, 1, static_cast<float>(expression.size()) + budget > kTaskSize);
   }
@@ -144,6 +126,30 @@ class CellBuilder {
     Pruned parts{};
     std::array<float, 1 << kLevels> budgets{};
   };
+
+  void cut_and_prune(Split& split, const Bounds& box) const {
+    const int count = 1 << split.levels;
+    split.boxes[1] = box;
+    for (int node = 1; node < count; ++node) {
+      const Cut cut = split.cuts[node] = choose_cut(split.boxes[node]);
+      split.boxes[2 * node] = split.boxes[2 * node + 1] = split.boxes[node];
+      split.boxes[2 * node].high[cut.axis] = split.boxes[2 * node + 1].low[cut.axis] = cut.at;
+    }
+    std::array<Bounds, Survey::kMaxBoxes> wider{};
+    for (int part = 0; part < count; ++part) wider[part] = padded(split.boxes[count + part]);
+    split.parts = prune(solid_, split.whole, std::span(wider).first(count), tolerance_);
+  }
+
+  /// Longer expressions get more. An empty part takes a little too, so that the search for a
+  /// surface that is not there ends.
+  static void share_out(Split& split, float budget) {
+    float total = 0;
+    for (int part = 0; part < 1 << split.levels; ++part) {
+      split.budgets[part] = max(std::sqrt(static_cast<float>(split.parts[part].size())), 0.3F);
+      total += split.budgets[part];
+    }
+    for (float& share : split.budgets) share = budget * (share / total);
+  }
 
   std::unique_ptr<Branch> assemble(Split& split, int node, bool in_parallel) const {
     if (const int part = node - (1 << split.levels); part >= 0) {
