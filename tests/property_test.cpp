@@ -76,7 +76,12 @@ TEST_CASE("an extent encloses the surface, and every level above it") {
 
 TEST_CASE("pruning keeps the sign and the surface within its box") {
   // Scales can widen a blend, and floats round.
-  constexpr double kAllowed = kBlendError * 2 * Trees::kWidestBlend + 1e-5;
+  constexpr double kAlwaysAllowed = kBlendError * 2 * Trees::kWidestBlend + 1e-5;
+  float tolerance = 0;
+  SUBCASE("as for queries") {}
+  SUBCASE("as for a camera nearby") { tolerance = 0x1p-12F; }
+  SUBCASE("as for a camera far off") { tolerance = 0x1p-8F; }
+  const double allowed = std::max<double>(kAlwaysAllowed, tolerance);
   size_t kept = 0;
   size_t whole = 0;
 
@@ -92,15 +97,15 @@ TEST_CASE("pruning keeps the sign and the surface within its box") {
       const Point half = trees.point(0.02, 0.5) * trees.number(0.1, 1);
       const Point center = surface + half * trees.point(-0.95, 0.95);
       const Bounds box{local(center - half), local(center + half)};
-      const Expression pruned = prune(lowered.solid, lowered.expression, {&box, 1})[0];
+      const Expression pruned = prune(lowered.solid, lowered.expression, {&box, 1}, tolerance)[0];
       REQUIRE_MESSAGE(!pruned.empty(), tree.json());
       kept += pruned.size();
       whole += lowered.expression.size();
-      failures += std::abs(evaluate(lowered.solid, pruned, local(surface))) <= kAllowed ? 0 : 1;
+      failures += std::abs(evaluate(lowered.solid, pruned, local(surface))) <= allowed ? 0 : 1;
       for (int i = 0; i < 15; ++i) {
         const Point p = center + half * trees.point(-1, 1);
         const bool same_sign = (evaluate(lowered.solid, pruned, local(p)) < 0) == (field(p) < 0);
-        failures += same_sign || std::abs(field(p)) <= kAllowed ? 0 : 1;
+        failures += same_sign || std::abs(field(p)) <= allowed ? 0 : 1;
       }
     }
     CHECK_MESSAGE(failures == 0, tree.json());
