@@ -2,7 +2,7 @@
 
 #include <sys/mman.h>
 
-#include <cstdlib>
+#include <cstddef>
 #include <memory>
 
 namespace raylane {
@@ -13,12 +13,15 @@ inline std::shared_ptr<void> allocate_pixels(size_t bytes) {
   constexpr size_t kHugePage = size_t{2} << 20;
   const size_t alignment = bytes >= kHugePage ? kHugePage : 64;
   bytes = (bytes + alignment - 1) / alignment * alignment;
-  void* memory = std::aligned_alloc(alignment, bytes);
-  if (memory == nullptr) throw std::bad_alloc();
+  // glibc hands a freed block to the next frame, but maps anew for every large aligned_alloc.
+  size_t room = bytes + alignment;
+  const std::shared_ptr<std::byte[]> block(new std::byte[room]);
+  void* memory = block.get();
+  std::align(alignment, bytes, memory, room);
 #ifdef MADV_HUGEPAGE
   if (alignment == kHugePage) madvise(memory, bytes, MADV_HUGEPAGE);
 #endif
-  return {memory, std::free};
+  return {block, memory};
 }
 
 }  // namespace raylane
