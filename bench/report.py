@@ -60,7 +60,7 @@ def chart(times: dict[str, dict[str, float]]) -> str:
         parts += [dot(160 + 130 * i, 20, name), text(172 + 130 * i, 20, name, "start")]
     for tick in (10.0**power for power in range(low, high + 1)):
         parts.append(f'<path d="M{x_of(tick)} 42V{bottom}" stroke="#ccc"/>')
-        parts.append(text(x_of(tick), bottom + 14, f"{tick:,g} ms", "middle"))
+        parts.append(text(x_of(tick), bottom + 14, f"{tick:,.7g} ms", "middle"))
     for i, (scene, row) in enumerate(times.items()):
         y = 60 + 26 * i
         parts += [text(138, y, scene, "end"), f'<path d="M150 {y}H710" stroke="#eee"/>']

@@ -96,6 +96,7 @@ TEST_CASE("a range of t picks among a ray's hits") {
     return find(ball_over_floor(), {1, origin.data(), direction.data(), &low, &high});
   };
   CHECK(within(0, kInf).distance[0] == doctest::Approx(4));
+  CHECK(within(-kInf, kInf).distance[0] == doctest::Approx(4));
   CHECK(within(5, kInf).distance[0] == doctest::Approx(8));
   CHECK(within(9, 11).distance[0] == doctest::Approx(10));
   CHECK(within(3, 5).blocked[0] == 1);

@@ -90,6 +90,12 @@ TEST_CASE("cones from the camera and the lights skip nothing that a ray would hi
   }
 }
 
+TEST_CASE("strides that make values overlap are an error") {
+  std::vector<float> pixels(size_t{3} * 131 * 70);
+  const Buffer buffer{.data = pixels.data(), .pixel_stride = 3};
+  check_contains(error_of([&] { demo().render({&buffer, 1}); }), "they count bytes");
+}
+
 TEST_CASE("targets with FMA agree bit for bit, and the others closely") {
   const SimdTarget best = simd_targets().front();
   CHECK(simd_targets().back().name == "scalar");

@@ -33,6 +33,21 @@ bool bypasses_cache(const Buffer& buffer, const Region& region) {
          buffer.row_stride * region.height > kCacheBytes;
 }
 
+/// Whether two values would share a byte, as when strides are given in elements.
+bool overlaps_itself(const Buffer& buffer, const Region& region) {
+  std::array<std::pair<std::ptrdiff_t, int>, 3> axes{
+      {{std::abs(buffer.channel_stride), channel_count(buffer.layer)},
+       {std::abs(buffer.pixel_stride), region.width},
+       {std::abs(buffer.row_stride), region.height}}};
+  std::ranges::sort(axes);
+  std::ptrdiff_t span = size_of(buffer.type);
+  for (const auto& [stride, count] : axes) {
+    if (count > 1 && stride < span) return true;
+    span += stride * (count - 1);
+  }
+  return false;
+}
+
 void copy_row(const float* from, int pixels, const Buffer& buffer, Encoding encoding,
               std::byte* to) {
   const int channels = channel_count(buffer.layer);
@@ -70,6 +85,10 @@ Canvas::Canvas(std::span<const Buffer> buffers, const Region& region, Encoding e
     if (buffer.pixel_stride == 0)
       buffer.pixel_stride = size_of(buffer.type) * channel_count(buffer.layer);
     if (buffer.row_stride == 0) buffer.row_stride = buffer.pixel_stride * region.width;
+    if (overlaps_itself(buffer, region))
+      throw Error(
+          fmt::format("the strides of the buffer for {} make its values overlap; they count bytes",
+                      name_of(buffer.layer)));
     buffers_.push_back(buffer);
   }
 }

@@ -29,7 +29,8 @@ class Watcher {
     if (std::this_thread::get_id() != caller_ || share == 1 || Clock::now() < due_) return true;
     const nb::gil_scoped_acquire gil;
     if (PyErr_CheckSignals() != 0) throw nb::python_error();
-    const bool go_on = !*progress_ || !(**progress_)(share).is(Py_False);
+    const nb::object answer = *progress_ ? (**progress_)(share) : nb::none();
+    const bool go_on = answer.is_none() || nb::bool_(answer);
     due_ = Clock::now() + kInterval;
     return go_on;
   }

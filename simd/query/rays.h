@@ -36,6 +36,7 @@ class RayQueryRun {
     }
     const auto per_unit = static_cast<float>(1 / frame_.view.world->unit);
     for (const int packet : packets_) {
+      t_min_[packet] = select(t_min_[packet] < 0.0F, 0.0F, t_min_[packet]);
       const Float3 given = room.directions[packet];
       const Float size = largest(abs(given));
       const Float3 scaled = given * (1.0F / size);  // so that its square is in range

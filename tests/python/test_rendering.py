@@ -101,6 +101,8 @@ def test_progress_rises_to_one_on_the_calling_thread(ball):
 def test_progress_stops_a_render(endless):
     with pytest.raises(raylane.Cancelled):
         endless.render(progress=lambda share: False)
+    with pytest.raises(raylane.Cancelled):
+        endless.render(progress=lambda share: np.float32(share) < 0)
     with pytest.raises(ZeroDivisionError):
         endless.render(progress=lambda share: share / 0)
 
