@@ -4,9 +4,12 @@
 #include <fmt/ranges.h>
 
 #include <cmath>
+#include <string>
 #include <utility>
 
+#include "core/document/pointer.h"
 #include "core/document/words.h"
+#include "core/image/encoding.h"
 
 namespace raylane {
 namespace {
@@ -23,6 +26,11 @@ std::string limits_of(const Rule& rule) {
 }
 
 std::string expectation(const Rule& rule) {
+  if (!rule.alternatives.empty()) {
+    std::vector<std::string> all(rule.alternatives.size());
+    std::ranges::transform(rule.alternatives, all.begin(), expectation);
+    return fmt::format("{}", fmt::join(all, "; or "));
+  }
   switch (rule.kind) {
     case Value::Kind::boolean: return "true or false";
     case Value::Kind::text:
@@ -34,8 +42,8 @@ std::string expectation(const Rule& rule) {
   }
   const char* noun = rule.whole ? "whole number" : "number";
   if (rule.length == 0) return fmt::format("a {}{}", noun, limits_of(rule));
-  return fmt::format("{}a list of {} {}s{}", rule.one_for_all ? "a number or " : "", rule.length,
-                     noun, limits_of(rule));
+  return fmt::format("{}a list of {} {}s{}{}", rule.one_for_all ? "a number or " : "", rule.length,
+                     noun, limits_of(rule), rule.color ? ", or \"#rrggbb\"" : "");
 }
 
 [[noreturn]] void refuse(const Value& value, const Rule& rule) {
@@ -55,9 +63,37 @@ void check_number(const Value& value, const Rule& rule) {
   refuse(value, single);
 }
 
+bool is_hex_color(const Value& value) {
+  return value.kind() == Value::Kind::text && value.text().size() == 7 && value.text()[0] == '#' &&
+         value.text().find_first_not_of("0123456789abcdefABCDEF", 1) == std::string::npos;
+}
+
+void check_alternatives(const Value& value, const Rule& rule) {
+  std::optional<Fault> within;  // says more than a list of all that is allowed
+  for (const Rule& alternative : rule.alternatives) {
+    try {
+      return check(value, alternative);
+    } catch (const Fault& fault) {
+      if (!within && fault.where != &value) within = fault;
+    }
+  }
+  if (within) throw Fault(*within);
+  refuse(value, rule);
+}
+
 }  // namespace
 
+Value expand_color(const Value& value) {
+  if (!is_hex_color(value)) return value;
+  const auto channel = [&](size_t start) {
+    return decode(std::stoi(value.text().substr(start, 2), nullptr, 16) / 255.0, Encoding::srgb);
+  };
+  return {channel(1), channel(3), channel(5)};
+}
+
 void check(const Value& value, const Rule& rule) {
+  if (!rule.alternatives.empty()) return check_alternatives(value, rule);
+  if (rule.color && is_hex_color(value)) return;
   if (rule.length > 0 && !(rule.one_for_all && value.kind() == Value::Kind::number)) {
     if (value.kind() != Value::Kind::list || std::ssize(value.list()) != rule.length)
       refuse(value, rule);
@@ -69,6 +105,8 @@ void check(const Value& value, const Rule& rule) {
   } else if (!rule.choices.empty() &&
              std::ranges::find(rule.choices, value.text()) == rule.choices.end()) {
     throw Fault(value, unknown_name("value", value.text(), rule.choices));
+  } else if (!rule.each.empty()) {
+    for (size_t i = 0; i < child_count(value); ++i) check(child(value, i), rule.each[0]);
   }
 }
 
@@ -108,8 +146,9 @@ const Value& Fields::operator[](std::string_view name) const {
 }
 
 double Fields::component(std::string_view name, size_t index) const {
-  const Value& value = (*this)[name];
-  return (value.kind() == Value::Kind::list ? value.list()[index] : value).number();
+  const Value& given = (*this)[name];
+  if (given.kind() == Value::Kind::text) return expand_color(given).list()[index].number();
+  return (given.kind() == Value::Kind::list ? given.list()[index] : given).number();
 }
 
 Eigen::Vector3d Fields::unit_vector(std::string_view name) const {

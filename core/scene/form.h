@@ -21,6 +21,15 @@ struct Fault : Error {
 /// The largest number in a scene: every result must fit a float.
 constexpr double kLargestNumber = 1e36;
 
+struct Key;
+using Form = std::vector<Key>;
+
+/// The form of the objects whose "type" is `name`.
+struct TypedForm {
+  std::string_view name, help;
+  const Form* form;
+};
+
 /// What a value may be.
 struct Rule {
   Value::Kind kind = Value::Kind::number;
@@ -31,6 +40,13 @@ struct Rule {
   bool open = false;  ///< the limits themselves are excluded
   bool whole = false;
   std::vector<std::string_view> choices{};  ///< of a string; empty allows any
+  bool color = false;                       ///< "#rrggbb" may stand for the list
+  std::vector<Rule> alternatives{};         ///< if there are any, one of them must hold
+  std::vector<Rule> each{};  ///< none, or one for a list's items or an object's members
+  // An object's keys, for the schema. Its own reader checks them. These are functions, so that
+  // forms can contain themselves.
+  const Form& (*form)() = nullptr;
+  std::vector<TypedForm> (*types)() = nullptr;
 };
 
 namespace rules {
@@ -39,7 +55,7 @@ inline const Rule positive{.low = 0, .open = true};
 inline const Rule not_negative{.low = 0};
 inline const Rule vector{.length = 3};
 inline const Rule extents{.length = 3, .low = 0};
-inline const Rule color{.length = 3, .low = 0, .high = 1e18};
+inline const Rule color{.length = 3, .low = 0, .high = 1e18, .color = true};
 inline const Rule pair{.length = 2, .one_for_all = true};
 inline const Rule flag{.kind = Value::Kind::boolean};
 inline const Rule text{.kind = Value::Kind::text};
@@ -49,6 +65,21 @@ inline Rule whole(double low, double high) { return {.low = low, .high = high, .
 inline Rule one_of(std::vector<std::string_view> choices) {
   return {.kind = Value::Kind::text, .choices = std::move(choices)};
 }
+/// An object with the keys of this form.
+inline Rule object(const Form& (*form)()) { return {.kind = Value::Kind::record, .form = form}; }
+/// An object whose "type" picks its form from kTypes(), each with a `name`, a `help` and a `form`.
+template <auto kTypes> Rule typed() {
+  const auto forms = [] {
+    std::vector<TypedForm> all;
+    for (const auto& type : kTypes()) all.push_back({type.name, type.help, &type.form});
+    return all;
+  };
+  return {.kind = Value::Kind::record, .types = forms};
+}
+inline Rule list_of(Rule item) { return {.kind = Value::Kind::list, .each = {std::move(item)}}; }
+/// An object whose keys are names that the user chooses.
+inline Rule map_of(Rule value) { return {.kind = Value::Kind::record, .each = {std::move(value)}}; }
+inline Rule either(std::vector<Rule> rules) { return {.alternatives = std::move(rules)}; }
 }  // namespace rules
 
 struct Key {
@@ -64,8 +95,6 @@ inline Key required(Key key) {
   return key;
 }
 
-using Form = std::vector<Key>;
-
 inline Form operator+(Form a, const Form& b) {
   a.insert(a.end(), b.begin(), b.end());
   return a;
@@ -73,6 +102,9 @@ inline Form operator+(Form a, const Form& b) {
 
 /// Throws a Fault unless the value follows the rule.
 void check(const Value& value, const Rule& rule);
+
+/// The three linear numbers of a string "#rrggbb", which is sRGB. Any other value stays as it is.
+Value expand_color(const Value& value);
 
 /// A JSON object that has been checked against its form.
 class Fields {
@@ -87,6 +119,7 @@ class Fields {
 
   double number(std::string_view name) const { return (*this)[name].number(); }
   int whole(std::string_view name) const { return static_cast<int>(number(name)); }
+  /// These two also read "#rrggbb", and one number that stands for all.
   double component(std::string_view name, size_t index) const;
   Eigen::Vector3d vector(std::string_view name) const {
     return {component(name, 0), component(name, 1), component(name, 2)};

@@ -88,7 +88,7 @@ Value Keyframes::at(double seconds, const Lookup& lookup) const {
   const Value from = lookup(*last.value);
   const Value to = lookup(*next->value);
   const double share = (seconds - last.seconds) / (next->seconds - last.seconds);
-  Value mix = mixed(from, to, eased(share, last.easing));
+  Value mix = mixed(expand_color(from), expand_color(to), eased(share, last.easing));
   if (mix.kind() != Value::Kind::null) return mix;
   throw Fault(*next->value,
               fmt::format("cannot move from {} to {}: expected two numbers, two vectors of one "
