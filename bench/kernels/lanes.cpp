@@ -2,7 +2,7 @@
 #include "bench/kernels/batch.h"
 #include "simd/formulas/mappings.h"
 #include "simd/numbers/functions.h"
-#include "simd/shade/texture.h"
+#include "simd/texture/sampler.h"
 #include "simd/trace/trace.h"
 
 HWY_BEFORE_NAMESPACE();

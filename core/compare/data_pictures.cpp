@@ -48,7 +48,7 @@ std::vector<Plane> as_data_picture(const std::vector<Plane>& planes, const Chann
   // By way of the file, so that the mapping to levels is the writer's own.
   std::vector<Plane> stored;
   const Channels picture = channels_of(decode_raster(encode_data_png(image), {}, 0));
-  for (const Channel& channel : picture.list) stored.push_back(channel.values);
+  for (const NamedPlane& channel : picture.list) stored.push_back(channel.values);
   for (size_t channel = 0; channel < planes.size(); ++channel) {
     for (size_t i = 0; i < source.pixels(); ++i)
       if (std::isnan(planes[channel].get()[i])) stored[channel].get()[i] = NAN;

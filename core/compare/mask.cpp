@@ -12,8 +12,8 @@ void mark_white(const Channels& mask, const ImageComparison& image, std::vector<
     throw Error(fmt::format("the mask is {}x{}, and the image is {}x{}", mask.width, mask.height,
                             image.width, image.height));
   }
-  const auto alpha = std::ranges::find(mask.list, "A", &Channel::name);
-  for (const Channel& channel : mask.list) {
+  const auto alpha = std::ranges::find(mask.list, "A", &NamedPlane::name);
+  for (const NamedPlane& channel : mask.list) {
     if (channel.name == "A") continue;
     for (size_t i = 0; i < marks.size(); ++i) {
       const float cover = alpha == mask.list.end() ? 1 : alpha->values.get()[i];

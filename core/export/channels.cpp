@@ -30,7 +30,20 @@ std::string comment_text(std::string_view text) {
   return quoted;
 }
 
-std::string Channels::lookup_for(const TexelView& view) {
+void refuse_unprintable(const Palette& palette) {
+  for (const auto& [name, number] : palette.numbers) {
+    const auto refuse_if = [&, &name = name](bool used, std::string_view what) {
+      if (used)
+        throw Error(
+            fmt::format("the material {} has {}, which cannot be exported", quote(name), what));
+    };
+    const Material& material = palette.materials[number];
+    refuse_if(material.channels.has(Channel::finish), "`roughness`, `metalness` or `transmission`");
+    refuse_if(material.channels.has(Channel::emission), "`emission`");
+  }
+}
+
+std::string ShaderChannels::lookup_for(const TexelView& view) {
   const auto channel = std::ranges::find(pictures_, view.texels) - pictures_.begin();
   if (channel == std::ssize(pictures_)) pictures_.push_back(view.texels);
   const bool nearest = view.filter == Filter::nearest;
@@ -38,13 +51,15 @@ std::string Channels::lookup_for(const TexelView& view) {
   if (std::ranges::count(lookups_, name) > 0) return name;
   lookups_.push_back(name);
 
-  const Texels& texels = **std::ranges::find(palette_.texels, view.texels,
-                                             [](const auto& held) { return held->values.get(); });
+  const TexturePicture& picture = **std::ranges::find_if(
+      palette_.pictures, [&](const auto& held) { return held->texels_at(view.texels) != nullptr; });
+  const Texels& texels = *picture.texels_at(view.texels);
   const std::string place = nearest ? fmt::format("vec2({}, {})", texel_center('u', view.width),
                                                   texel_center('v', view.height))
                                     : "vec2(u, v)";
-  functions_ += fmt::format(kLookup, channel, comment_text(texels.source.file.filename().string()),
-                            name, texels.encoding == Encoding::srgb ? "decode" : "", place);
+  functions_ +=
+      fmt::format(kLookup, channel, comment_text(picture.source().file.filename().string()), name,
+                  texels.encoding == Encoding::srgb ? "decode" : "", place);
   return name;
 }
 

@@ -10,10 +10,13 @@ namespace raylane {
 /// A user's text, quoted so that it cannot end the comment that it stands in.
 std::string comment_text(std::string_view text);
 
+/// Throws Error at a material that a shader would show wrongly.
+void refuse_unprintable(const Palette& palette);
+
 /// Gives each picture an iChannel, in the order of first use.
-class Channels {
+class ShaderChannels {
  public:
-  explicit Channels(const Palette& palette) : palette_(palette) {}
+  explicit ShaderChannels(const Palette& palette) : palette_(palette) {}
 
   /// The name of a function `vec3 (float u, float v, float weight)` that reads the texture.
   std::string lookup_for(const TexelView& view);
@@ -30,7 +33,7 @@ class Channels {
 /// Prints lookups in a material's texture.
 class SymbolSampler {
  public:
-  SymbolSampler(Listing& listing, const Material& material, Channels& channels)
+  SymbolSampler(Listing& listing, const Material& material, ShaderChannels& channels)
       : listing_(listing), material_(material), lookup_(channels.lookup_for(material.texture)) {}
 
   Symbol3 operator()(const Uv<Symbol>& uv) const { return add({}, 1.0F, uv); }

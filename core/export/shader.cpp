@@ -195,8 +195,9 @@ std::string to_glsl(const Scene& scene) {
     Frame frame = make_frame(description, *world);
     // Normals are differences over one tolerance, so a finer one would drown them in rounding.
     frame.view.spread = max(frame.view.spread, 2e-5F);
+    refuse_unprintable(*description.palette);
     const Vec3d origin = shader_origin(description, frame);
-    Channels channels(*description.palette);
+    ShaderChannels channels(*description.palette);
     const std::vector<PrintedThing> things = print_things(description, frame, origin, channels);
     shader = fmt::format(kHead, literal(frame.view.spread)) + channels.functions();
     for (const PrintedThing& thing : things) shader += thing.functions;

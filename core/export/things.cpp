@@ -104,7 +104,7 @@ Symbol share_of_second(const Term& term, Symbol a, Symbol b) {
 class ThingPrinter {
  public:
   ThingPrinter(const Description& description, const Frame& frame, const Vec3d& origin,
-               Channels& channels)
+               ShaderChannels& channels)
       : frame_(frame),
         origin_(origin),
         channels_(channels),
@@ -167,7 +167,7 @@ class ThingPrinter {
   Symbol3 albedo(Listing& listing, const Placement& placement, const Coat& coat,
                  const std::vector<Warp>& warps, Symbol3 normal) {
     const Material& material = frame_.materials[coat.material];
-    if (material.texture.texels == nullptr) return convert<Symbol>(material.color);
+    if (material.texture.texels == nullptr) return convert<Symbol>(material.plain[Channel::albedo]);
     Symbol3 p = listing.add_vector("p");
     if (material.in_world_space) {
       p = (p + convert<float>(origin_)) * static_cast<float>(frame_.view.world->unit);
@@ -176,13 +176,14 @@ class ThingPrinter {
       normal = (coat.rotation * placement.rotation)(normal);
     }
     const SymbolSampler texture(listing, material, channels_);
-    if (material.mapping == Mapping::polar) return texture(polar_map(p)) * material.color;
+    if (material.mapping == Mapping::polar)
+      return texture(polar_map(p)) * material.plain[Channel::albedo];
     if (material.mapping == Mapping::planar)
-      return texture(planar_map(p, planar_axis(material.axes))) * material.color;
+      return texture(planar_map(p, planar_axis(material.axes))) * material.plain[Channel::albedo];
     const Symbol3 weights = triplanar_weights(normal, material.sharpness, material.normalize);
     Symbol3 sum{};
     for (int axis = 0; axis < 3; ++axis) sum = texture.add(sum, weights[axis], planar_map(p, axis));
-    return sum * material.color;
+    return sum * material.plain[Channel::albedo];
   }
 
   /// Where two operands have one colour nothing is mixed, so their distances go unprinted.
@@ -216,14 +217,14 @@ class ThingPrinter {
 
   const Frame& frame_;
   Vec3d origin_;
-  Channels& channels_;
+  ShaderChannels& channels_;
   std::vector<std::string> material_names_;
 };
 
 }  // namespace
 
 std::vector<PrintedThing> print_things(const Description& description, const Frame& frame,
-                                       const Vec3d& origin, Channels& channels) {
+                                       const Vec3d& origin, ShaderChannels& channels) {
   ThingPrinter printer(description, frame, origin, channels);
   const World& world = *frame.view.world;
   const std::vector<Model>& models = description.geometry->models;

@@ -18,6 +18,6 @@ struct PrintedThing {
 
 /// Planes first. The shader's points are in world units, relative to `origin`.
 std::vector<PrintedThing> print_things(const Description& description, const Frame& frame,
-                                       const Vec3d& origin, Channels& channels);
+                                       const Vec3d& origin, ShaderChannels& channels);
 
 }  // namespace raylane

@@ -57,7 +57,7 @@ Channels read_exr(const std::filesystem::path& file) {
     if (image.list.size() * image.pixels() > kMaxValues)
       throw failure(fmt::format("it is over the limit of {} values", kMaxValues));
     Imf::FrameBuffer slices;
-    for (Channel& channel : image.list) {
+    for (NamedPlane& channel : image.list) {
       channel.values = image.new_plane();
       slices.insert(channel.name, Imf::Slice::Make(Imf::FLOAT, channel.values.get(), window));
     }

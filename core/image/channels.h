@@ -13,7 +13,7 @@ namespace raylane {
 /// How a file held its values.
 enum class Storage { bits8, bits16, shared_exponent, openexr };
 
-struct Channel {
+struct NamedPlane {
   std::string name;
   std::shared_ptr<float[]> values;  ///< row by row from the top
 };
@@ -21,7 +21,7 @@ struct Channel {
 struct Channels {
   int width = 0, height = 0;
   Storage storage = Storage::openexr;
-  std::vector<Channel> list;
+  std::vector<NamedPlane> list;
 
   size_t pixels() const { return static_cast<size_t>(width) * height; }
   bool is_integer() const { return storage == Storage::bits8 || storage == Storage::bits16; }

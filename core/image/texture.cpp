@@ -28,8 +28,6 @@ template <class Sample> auto decoder_for(Encoding encoding) {
 }
 
 template <class Sample> void fill(Texels& texels, const Sample* samples) {
-  texels.encoding = texels.source.encoding.value_or(std::is_integral_v<Sample> ? Encoding::srgb
-                                                                               : Encoding::linear);
   const auto to_linear = decoder_for<Sample>(texels.encoding);
   const size_t stored_row = 3 * static_cast<size_t>(texels.width);
   const size_t row = stored_row + 6;
@@ -49,13 +47,43 @@ template <class Sample> void fill(Texels& texels, const Sample* samples) {
   values[row * (height + 2)] = 0;
 }
 
+std::filesystem::path identity_of(const TextureSource& source) {
+  std::error_code ignored;  // a path that leads nowhere is reported when it is read
+  return source.memory ? "" : std::filesystem::canonical(source.file, ignored);
+}
+
 }  // namespace
 
-Texels load_texels(const TextureSource& source) {
-  const Raster raster = source.memory ? source.memory->raster() : read_raster(source.file, 3);
-  Texels texels{source, raster.width, raster.height, {}};
-  std::visit([&](const auto* samples) { fill(texels, samples); }, raster.samples);
-  return texels;
+TexturePicture::TexturePicture(const TextureSource& source)
+    : source_(source),
+      identity_(identity_of(source)),
+      raster_(source.memory ? source.memory->raster() : read_raster(source.file, 3)) {}
+
+bool TexturePicture::is_from(const TextureSource& other) const {
+  if (source_.memory || other.memory) return source_.memory == other.memory;
+  return source_.file == other.file || (!identity_.empty() && identity_ == identity_of(other));
+}
+
+Encoding TexturePicture::default_encoding(TextureUse use) const {
+  return use == TextureUse::data || std::holds_alternative<const float*>(raster_.samples)
+             ? Encoding::linear
+             : Encoding::srgb;
+}
+
+const Texels& TexturePicture::texels(Encoding encoding) const {
+  const std::scoped_lock lock(mutex_);
+  const auto found = std::ranges::find(made_, encoding, &Texels::encoding);
+  if (found != made_.end()) return *found;
+  Texels texels{raster_.width, raster_.height, encoding, {}};
+  std::visit([&](const auto* samples) { fill(texels, samples); }, raster_.samples);
+  return made_.emplace_back(std::move(texels));
+}
+
+const Texels* TexturePicture::texels_at(const float* values) const {
+  const std::scoped_lock lock(mutex_);
+  const auto found =
+      std::ranges::find(made_, values, [](const Texels& texels) { return texels.values.get(); });
+  return found != made_.end() ? &*found : nullptr;
 }
 
 }  // namespace raylane

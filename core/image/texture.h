@@ -2,9 +2,12 @@
 #pragma once
 
 #include <filesystem>
+#include <list>
 #include <memory>
+#include <mutex>
 #include <optional>
 
+#include "core/image/raster.h"
 #include "raylane/image.hpp"
 #include "raylane/texture.hpp"
 
@@ -13,18 +16,39 @@ namespace raylane {
 struct TextureSource {
   std::filesystem::path file;  ///< or, for a picture from memory, the texture's name
   std::optional<Texture> memory;
-  std::optional<Encoding> encoding;  ///< by default sRGB for integers and linear for floats
-
-  bool operator==(const TextureSource&) const = default;
 };
+
+/// Whether a texture holds colours, or data such as heights. By default, only colours in integers
+/// are taken to be sRGB.
+enum class TextureUse : uint8_t { color, data };
 
 struct Texels {
-  TextureSource source;
   int width, height;
+  Encoding encoding;              ///< that the picture was taken to have
   std::shared_ptr<float> values;  ///< laid out as TexelView describes
-  Encoding encoding{};            ///< of the file, with the default filled in
 };
 
-Texels load_texels(const TextureSource& source);
+/// A picture that is decoded once, and turned into texels once for each way in which it is read.
+class TexturePicture {
+ public:
+  explicit TexturePicture(const TextureSource& source);
+
+  const TextureSource& source() const { return source_; }
+  /// Whether it is the picture of `other`, however that spells its path.
+  bool is_from(const TextureSource& other) const;
+  Encoding default_encoding(TextureUse use) const;
+
+  /// They live as long as the picture. Any thread may ask.
+  const Texels& texels(Encoding encoding) const;
+  /// Those whose values lie there, or null.
+  const Texels* texels_at(const float* values) const;
+
+ private:
+  TextureSource source_;
+  std::filesystem::path identity_;
+  Raster raster_;
+  mutable std::mutex mutex_;
+  mutable std::list<Texels> made_;
+};
 
 }  // namespace raylane

@@ -45,6 +45,7 @@ Frame make_frame(const Description& description, const World& world) {
       .environment = lighting.environment,
       .background = lighting.background,
       .materials = palette->materials,
+      .channels = palette->channels,
       .lights = lights_seen_from(camera.position / world.unit, lighting.lights, world),
   };
 }

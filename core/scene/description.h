@@ -41,13 +41,25 @@ struct Assets {
   bool operator==(const Assets&) const = default;
 };
 
+/// An entry of `textures`.
+struct NamedTexture {
+  std::shared_ptr<const TexturePicture> picture;
+  std::optional<Encoding> encoding;
+  Filter filter;
+};
+
 /// Textures and materials.
 struct Palette {
   Assets assets;
-  std::vector<std::shared_ptr<const Texels>> texels;  ///< what the materials point into
+  std::vector<std::shared_ptr<const TexturePicture>> pictures;  ///< what all views point into
+  std::map<std::string, NamedTexture, std::less<>> textures;
   std::vector<Material> materials;
+  ChannelSet channels{Channel::albedo};  ///< that any material uses
   MaterialNumbers numbers;
 };
+
+/// For look_up in the kernels, and valid as long as the palette. Throws a Fault at an unknown name.
+TexelView texture_named(const Value& name, const Palette& palette, TextureUse use);
 
 struct Lighting {
   Vec3f environment{}, background{};

@@ -138,8 +138,8 @@ Description read_description(const Value& document, const Assets& assets, const 
 
 std::vector<std::filesystem::path> files_of(const Description& description) {
   std::vector<std::filesystem::path> files;
-  for (const auto& texels : description.palette->texels) {
-    if (!texels->source.memory) files.push_back(texels->source.file);
+  for (const auto& picture : description.palette->pictures) {
+    if (!picture->source().memory) files.push_back(picture->source().file);
   }
   std::sort(files.begin(), files.end());
   files.erase(std::unique(files.begin(), files.end()), files.end());

@@ -5,7 +5,7 @@
 namespace raylane {
 namespace {
 
-using TextureViews = std::map<std::string_view, TexelView>;
+const Rule kShare{.low = 0, .high = 1};
 
 const Form& texture_form() {
   static const Form form{
@@ -25,6 +25,14 @@ const Form& material_form() {
       {"color", rules::color,
        "0.8 grey by default; with a texture, a tint that is white by default."},
       {"texture", rules::text, "A name from `textures`."},
+      {"roughness", kShare, "0 is a mirror. 0.5 by default, or 0 with `transmission`."},
+      {"metalness", kShare, "1 for a metal, whose reflections take its colour.", 0},
+      {"emission", rules::color, "The radiance that the surface gives off."},
+      {"transmission", kShare, "The share of the light that passes through, as in glass.", 0},
+      {"ior", {.low = 1, .high = 10}, "The index of refraction.", 1.5},
+      {"absorption",
+       {.length = 3, .low = 0, .high = 1e18},
+       "The extinction of red, green and blue inside, for each unit of length."},
       {"mapping", rules::one_of({"planar", "triplanar", "polar"}),
        "From a surface point to (u, v).", "triplanar"},
       {"scale", rules::pair, "Multiplies (u, v).", 1},
@@ -42,19 +50,20 @@ const Form& material_form() {
 }
 
 /// Decodes a file only if neither this palette nor the earlier one holds it.
-const Texels& texels_for(const TextureSource& source, Palette& palette, const Palette* earlier) {
+std::shared_ptr<const TexturePicture> picture_for(const TextureSource& source, Palette& palette,
+                                                  const Palette* earlier) {
   const auto find_in = [&](const Palette& holder) {
-    const auto found = std::ranges::find(holder.texels, source, &Texels::source);
-    return found != holder.texels.end() ? *found : nullptr;
+    const auto found = std::ranges::find_if(
+        holder.pictures, [&](const auto& picture) { return picture->is_from(source); });
+    return found != holder.pictures.end() ? *found : nullptr;
   };
-  if (const auto own = find_in(palette)) return *own;
+  if (auto own = find_in(palette)) return own;
   const auto kept = earlier != nullptr ? find_in(*earlier) : nullptr;
-  return *palette.texels.emplace_back(kept ? kept
-                                           : std::make_shared<const Texels>(load_texels(source)));
+  return palette.pictures.emplace_back(kept ? kept : std::make_shared<TexturePicture>(source));
 }
 
-TexelView read_texture(const std::string& name, const Value& object, Palette& palette,
-                       const Palette* earlier) {
+NamedTexture read_texture(const std::string& name, const Value& object, Palette& palette,
+                          const Palette* earlier) {
   const Fields fields(object, texture_form());
   const auto& [folder, in_memory] = palette.assets;
   TextureSource source;
@@ -66,30 +75,46 @@ TexelView read_texture(const std::string& name, const Value& object, Palette& pa
   } else {
     throw Fault(object, "the key \"file\" is missing");
   }
-  if (fields.has("color_space")) source.encoding = fields.choice<Encoding>("color_space");
+  std::optional<Encoding> encoding;
+  if (fields.has("color_space")) encoding = fields.choice<Encoding>("color_space");
   try {
-    const Texels& texels = texels_for(source, palette, earlier);
-    return {texels.values.get(), texels.width, texels.height, fields.choice<Filter>("filter")};
+    return {picture_for(source, palette, earlier), encoding, fields.choice<Filter>("filter")};
   } catch (const Error& error) {
     fields.fail("file", error.what());
   }
 }
 
-TexelView texture_named(const Value& name, const TextureViews& textures) {
-  if (const auto found = textures.find(name.text()); found != textures.end()) return found->second;
-  std::vector<std::string_view> names;
-  for (const auto& texture : textures) names.push_back(texture.first);
-  throw Fault(name, unknown_name("texture", name.text(), names));
+void read_optics(const Fields& fields, Material& material) {
+  const auto number = [&](const char* key) { return static_cast<float>(fields.number(key)); };
+  const auto set = [&](Channel channel, const Vec3f& value, bool used) {
+    material.plain[channel] = value;
+    if (used) material.channels.add(channel);
+  };
+  const bool glossy =
+      fields.has("roughness") || fields.has("metalness") || fields.has("transmission");
+  const float usual_roughness = fields.has("transmission") ? 0 : 0.5F;
+  set(Channel::finish,
+      {fields.has("roughness") ? number("roughness") : usual_roughness, number("metalness"),
+       glossy ? 1.0F : 0.0F},
+      glossy);
+  set(Channel::glass, {number("transmission"), number("ior"), 0},
+      number("transmission") > 0 || fields.has("ior"));
+  for (const auto& [key, channel] :
+       {std::pair("emission", Channel::emission), std::pair("absorption", Channel::absorption)}) {
+    if (fields.has(key)) set(channel, to_vec3f(fields.vector(key)), !fields.vector(key).isZero(0));
+  }
+  material.brightest_emission = material.plain[Channel::emission];
 }
 
-Material read_material(const Value& object, const TextureViews& textures) {
+Material read_material(const Value& object, const Palette& palette) {
   const Fields fields(object, material_form());
   Material material;
   if (fields.has("texture")) {
-    material.texture = texture_named(fields["texture"], textures);
-    material.color = {1, 1, 1};
+    material.texture = texture_named(fields["texture"], palette, TextureUse::color);
+    material.plain[Channel::albedo] = {1, 1, 1};
   }
-  if (fields.has("color")) material.color = to_vec3f(fields.vector("color"));
+  if (fields.has("color")) material.plain[Channel::albedo] = to_vec3f(fields.vector("color"));
+  read_optics(fields, material);
   material.mapping = fields.choice<Mapping>("mapping");
   material.axes = fields.choice<Axes>("axes");
   material.in_world_space = fields["space"].text() == "world";
@@ -104,10 +129,22 @@ Material read_material(const Value& object, const TextureViews& textures) {
 
 }  // namespace
 
+TexelView texture_named(const Value& name, const Palette& palette, TextureUse use) {
+  const auto found = palette.textures.find(name.text());
+  if (found == palette.textures.end()) {
+    std::vector<std::string_view> names;
+    for (const auto& texture : palette.textures) names.emplace_back(texture.first);
+    throw Fault(name, unknown_name("texture", name.text(), names));
+  }
+  const auto& [picture, encoding, filter] = found->second;
+  const Texels& texels = picture->texels(encoding.value_or(picture->default_encoding(use)));
+  return {texels.values.get(), texels.width, texels.height, filter};
+}
+
 Palette read_palette(const Fields& scene, const Assets& assets, const Palette* earlier) {
   Palette palette;
   palette.assets = assets;
-  TextureViews textures;
+  auto& textures = palette.textures;
   for (const auto& [name, texture] : scene["textures"].record())
     textures[name] = read_texture(name, texture, palette, earlier);
   for (const auto& [name, texture] : assets.textures) {
@@ -116,7 +153,8 @@ Palette read_palette(const Fields& scene, const Assets& assets, const Palette* e
   palette.materials.resize(kDefaultMaterial + 1);
   for (const auto& [name, material] : scene["materials"].record()) {
     palette.numbers[name] = static_cast<int>(palette.materials.size());
-    palette.materials.push_back(read_material(material, textures));
+    palette.materials.push_back(read_material(material, palette));
+    palette.channels.add(palette.materials.back().channels);
   }
   return palette;
 }

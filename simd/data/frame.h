@@ -5,36 +5,10 @@
 #include <cstddef>
 
 #include "simd/data/cones.h"
+#include "simd/data/material.h"
 #include "simd/data/world.h"
 
 namespace raylane {
-
-enum class Filter : uint8_t { nearest, bilinear };
-
-/// Linear RGB floats, bottom row first. A border of one texel repeats the opposite edge, so that
-/// a bilinear lookup never wraps, and one spare float follows.
-struct TexelView {
-  const float* texels = nullptr;
-  int32_t width = 0, height = 0;  ///< without the border
-  Filter filter = Filter::bilinear;
-};
-
-enum class Mapping : uint8_t { planar, triplanar, polar };
-enum class Axes : uint8_t { xy, xz, zy };
-
-/// The axis that a planar map on these two looks along.
-constexpr int planar_axis(Axes axes) { return 2 - static_cast<int>(axes); }
-
-struct Material {
-  Vec3f color{0.8F, 0.8F, 0.8F};
-  TexelView texture;  ///< with no texels, the colour is plain
-  Mapping mapping = Mapping::triplanar;
-  Axes axes = Axes::xy;
-  bool in_world_space = false;
-  bool normalize = true;
-  float sharpness = 1;
-  std::array<float, 2> scale{1, 1}, offset{0, 0};
-};
 
 struct Light {
   Vec3f toward{};  ///< unit vector from a surface to the light
@@ -70,7 +44,10 @@ struct Frame {
   float range = 1;  ///< the depth, or number of steps, that shows as white
   Vec3f environment{}, background{};
   std::span<const Material> materials;
+  ChannelSet channels{Channel::albedo};  ///< that any of the materials uses
   std::vector<Light> lights;
+
+  bool has(Channel channel) const { return channels.has(channel); }
 };
 
 constexpr int kTileWidth = 32;

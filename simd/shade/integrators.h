@@ -25,7 +25,7 @@ HWY_INLINE Float3 unlit_color(const Frame& frame, const Rays& rays, const Hits& 
     case Integrator::facing: return grey(abs(dot(normal, rays.direction[packet])));
     case Integrator::normal: return normal;
     case Integrator::absolute_normal: return abs(normal);
-    default: return select(missed, broadcast(frame.background), surfaces.albedo[packet]);
+    default: return select(missed, broadcast(frame.background), surfaces[Channel::albedo][packet]);
   }
 }
 

@@ -91,8 +91,8 @@ inline void shade_direct(const Frame& frame, const Hits& hits, const Surfaces& s
       Float3 sum = mul_add(broadcast(light.color), zero_unless(lit, cosine),
                            pass == 0 ? environment : colors[packet]);
       if (pass + 1 == passes)
-        sum =
-            select(equal(hits.thing[packet], kNothing), background, sum * surfaces.albedo[packet]);
+        sum = select(equal(hits.thing[packet], kNothing), background,
+                     sum * surfaces[Channel::albedo][packet]);
       colors[packet] = sum;
     }
   }

@@ -1,10 +1,11 @@
-// The texturing stage: gives each point of a patch its albedo.
+// The texturing stage: gives each point of a patch the channels of its material.
 #pragma once
 
 #include "simd/formulas/mappings.h"
 #include "simd/numbers/functions.h"
 #include "simd/shade/surface.h"
-#include "simd/shade/texture.h"
+#include "simd/texture/footprints.h"
+#include "simd/texture/sampler.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace raylane::HWY_NAMESPACE {
@@ -52,15 +53,22 @@ class Brush {
   }
 
   HWY_INLINE bool is_plain() const { return material_.texture.texels == nullptr; }
-  HWY_INLINE Float3 tint() const { return broadcast(material_.color); }
+  HWY_INLINE bool is_plain(Channel channel) const {
+    return channel != Channel::normal && (channel != Channel::albedo || is_plain());
+  }
+  HWY_INLINE Float3 tint(Channel channel) const { return broadcast(material_.plain[channel]); }
 
   /// The colours of the patch's packets from `first` on, as many as `colors` holds.
-  void colors(const Surfaces& surfaces, const Patch& patch, int first,
+  void colors(Channel channel, const Surfaces& surfaces, const Patch& patch, int first,
               std::span<Float3> colors) const {
     const int count = static_cast<int>(colors.size());
     const uint16_t* packets = &patch.packets[first];
-    if (is_plain()) {
-      for (Float3& color : colors) color = tint();
+    if (is_plain(channel)) {
+      for (Float3& color : colors) color = tint(channel);
+      return;
+    }
+    if (channel == Channel::normal) {
+      for (int i = 0; i < count; ++i) colors[i] = surfaces.normal[packets[i]];
       return;
     }
     const Affine to_texture = to_texture_;
@@ -86,7 +94,7 @@ class Brush {
     add_projection<0>(points.data(), weights.data(), colors);
     add_projection<1>(points.data(), weights.data(), colors);
     add_projection<2>(points.data(), weights.data(), colors);
-    for (Float3& color : colors) color = color * material_.color;
+    for (Float3& color : colors) color = color * material_.plain[Channel::albedo];
   }
 
   /// (u, v) after the material's scale and offset. A tri-planar map gives its strongest projection.
@@ -109,7 +117,7 @@ class Brush {
  private:
   HWY_INLINE void single_map(const Float3* points, std::span<Float3> colors) const {
     const Sampler sampler = sampler_;
-    const Vec3f color = material_.color;
+    const Vec3f color = material_.plain[Channel::albedo];
     const int along = along_;
     std::array<Tap, kBatch> taps;
     if (material_.mapping == Mapping::polar) {
@@ -149,19 +157,19 @@ class Brush {
   Matrix rotation_;
 };
 
-HWY_INLINE void fill(const Float3& color, const Patch& patch, Surfaces& surfaces) {
+HWY_INLINE void fill(const Float3& value, const Patch& patch, PerPacket<Float3>& values) {
   for (int i = 0, count = patch.count; i < count; ++i)
-    assign(surfaces.albedo[patch.packets[i]], patch.lanes[i], color);
+    assign(values[patch.packets[i]], patch.lanes[i], value);
 }
 
-inline void apply(const Brush& brush, const Patch& patch, Surfaces& surfaces) {
-  if (brush.is_plain()) return fill(brush.tint(), patch, surfaces);
+inline void apply(const Brush& brush, Channel channel, const Patch& patch, Surfaces& surfaces) {
+  if (brush.is_plain(channel)) return fill(brush.tint(channel), patch, surfaces[channel]);
   std::array<Float3, Brush::kBatch> colors;
   for (int first = 0; first < patch.count; first += Brush::kBatch) {
     const int count = std::min(patch.count - first, Brush::kBatch);
-    brush.colors(surfaces, patch, first, std::span(colors).first(count));
+    brush.colors(channel, surfaces, patch, first, std::span(colors).first(count));
     for (int i = 0; i < count; ++i)
-      assign(surfaces.albedo[patch.packets[first + i]], patch.lanes[first + i], colors[i]);
+      assign(surfaces[channel][patch.packets[first + i]], patch.lanes[first + i], colors[i]);
   }
 }
 
@@ -185,7 +193,7 @@ HWY_INLINE const Primitive* run_alone(const Solid& solid, Instruction instructio
 
 /// Where a cell holds several coats, each primitive's share of the colour is the derivative of the
 /// field by that primitive's distance. So dual numbers mix the colours, carried as their slope.
-inline void mix_coats(const Frame& frame, const Patch& patch, Surfaces& surfaces,
+inline void mix_coats(const Frame& frame, const Patch& patch, Channel channel, Surfaces& surfaces,
                       Registers<Float>& plain, Registers<Dual>& colored) {
   const Object& object = *patch.object;
   const Solid& solid = *object.solid;
@@ -203,7 +211,7 @@ inline void mix_coats(const Frame& frame, const Patch& patch, Surfaces& surfaces
       const int32_t coat = primitive->coat;
       if (std::exchange(last_coat, coat) != coat) {
         Brush(frame, object.placement, solid.coats[coat], solid.warps.data())
-            .colors(surfaces, patch, first, std::span(colors).first(count));
+            .colors(channel, surfaces, patch, first, std::span(colors).first(count));
       }
       for (int i = 0; i < count; ++i) {
         Dual& mixed = colored.distances[instruction.slot][i];
@@ -212,27 +220,37 @@ inline void mix_coats(const Frame& frame, const Patch& patch, Surfaces& surfaces
       }
     }
     for (int i = 0; i < count; ++i) {
-      assign(surfaces.albedo[patch.packets[first + i]], patch.lanes[first + i],
-             max(colored.distances[0][i].slope, 0.0F));
+      const Float3& mixed = colored.distances[0][i].slope;
+      assign(surfaces[channel][patch.packets[first + i]], patch.lanes[first + i],
+             channel == Channel::normal ? normalize(mixed) : max(mixed, 0.0F));
     }
   }
 }
 
-inline void paint(const Frame& frame, const Patch& patch, Surfaces& surfaces,
-                  Registers<Float>& plain, Registers<Dual>& colored) {
+inline void paint_channel(const Frame& frame, const Patch& patch, Channel channel,
+                          Surfaces& surfaces, Registers<Float>& plain, Registers<Dual>& colored) {
   if (patch.object != nullptr) {
     const Solid& solid = *patch.object->solid;
     const int32_t coat = solid.cells[patch.cell].coat;
-    if (coat == kMixedCoats) return mix_coats(frame, patch, surfaces, plain, colored);
-    apply(Brush(frame, patch.object->placement, solid.coats[coat], solid.warps.data()), patch,
-          surfaces);
+    if (coat == kMixedCoats) return mix_coats(frame, patch, channel, surfaces, plain, colored);
+    apply(Brush(frame, patch.object->placement, solid.coats[coat], solid.warps.data()), channel,
+          patch, surfaces);
   } else if (patch.thing != kNothing) {
     const Plane& plane = frame.view.world->planes[patch.thing];
     Brush brush(frame, plane.placement, plane.coat, nullptr);
     brush.flatten(convert<float>(plane.normal));
-    apply(brush, patch, surfaces);
+    apply(brush, channel, patch, surfaces);
   } else {
-    fill(broadcast({}), patch, surfaces);
+    fill(broadcast({}), patch, surfaces[channel]);
+  }
+}
+
+/// Fills the given channels of the patch's points, with zeros on a miss.
+inline void paint(const Frame& frame, const Patch& patch, const Footprints& /*footprints*/,
+                  ChannelSet channels, Surfaces& surfaces, Registers<Float>& plain,
+                  Registers<Dual>& colored) {
+  for (const Channel channel : kChannels) {
+    if (channels.has(channel)) paint_channel(frame, patch, channel, surfaces, plain, colored);
   }
 }
 

@@ -12,7 +12,10 @@ struct Surfaces {
   PerPacket<Float3> position;
   PerPacket<Float3> normal;    ///< a unit vector on the side that the ray came from; 0 on a miss
   PerPacket<Float> tolerance;  ///< how near the surface a point may be and count as on it
-  PerPacket<Float3> albedo;
+  PerChannel<PerPacket<Float3>> painted;
+
+  HWY_INLINE PerPacket<Float3>& operator[](Channel channel) { return painted[channel]; }
+  HWY_INLINE const PerPacket<Float3>& operator[](Channel channel) const { return painted[channel]; }
 };
 
 /// Sets some lanes of `to`. Mostly that is all of them, which spares reading it.

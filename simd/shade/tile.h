@@ -84,7 +84,8 @@ class TileRenderer {
         finish(Stage::light);
         if (frame_.samples > 1) accumulate(work_.color_sums, work_.colors, sample);
       }
-      if (wants(TileLayer::albedo)) accumulate(work_.albedo_sums, work_.surfaces.albedo, sample);
+      if (wants(TileLayer::albedo))
+        accumulate(work_.albedo_sums, work_.surfaces[Channel::albedo], sample);
       finish(Stage::film);
     }
     write(TileLayer::color, frame_.samples > 1 ? work_.color_sums : work_.colors);
@@ -121,10 +122,14 @@ class TileRenderer {
     trace_nearest(frame_.view, camera_rays(), packets_, near_objects_, work_.hits, work_.tracing);
     if (tally_ != nullptr) tally_->rays += static_cast<uint64_t>(tile_.width) * tile_.height;
     finish(Stage::trace);
+    const Footprints footprints{work_.directions.data(), work_.reach.data(), 0,
+                                length(frame_.camera.down) * sample_width(frame_.samples)};
     for (Patches patches(*frame_.view.world, work_.hits, packets_); patches.next(work_.patch);) {
       find_surface(frame_.view, work_.patch, camera_rays(), work_.surfaces, work_.duals);
-      if (painted)
-        paint(frame_, work_.patch, work_.surfaces, work_.tracing.march.registers, work_.duals);
+      if (painted) {
+        paint(frame_, work_.patch, footprints, {Channel::albedo}, work_.surfaces,
+              work_.tracing.march.registers, work_.duals);
+      }
     }
     finish(Stage::surface);
   }

@@ -1,7 +1,7 @@
 // Looks up a texture at a different place in each lane.
 #pragma once
 
-#include "simd/data/frame.h"
+#include "simd/data/material.h"
 #include "simd/formulas/mappings.h"
 #include "simd/numbers/gather.h"
 
@@ -22,11 +22,11 @@ struct Tap {
 /// locate many packets before it fetches any: the processor then overlaps their waits for memory.
 class Sampler {
  public:
+  HWY_INLINE explicit Sampler(const TexelView& view, std::array<float, 2> scale = {1, 1},
+                              std::array<float, 2> offset = {0, 0})
+      : view_(view), scale_(scale), offset_(offset), row_(3 * (view_.width + 2)) {}
   HWY_INLINE explicit Sampler(const Material& material)
-      : view_(material.texture),
-        scale_(material.scale),
-        offset_(material.offset),
-        row_(3 * (view_.width + 2)) {}
+      : Sampler(material.texture, material.scale, material.offset) {}
 
   HWY_INLINE Tap locate(const Uv<Float>& uv) const {
     // Texel i, border included, has its centre at i.
@@ -59,6 +59,12 @@ class Sampler {
   std::array<float, 2> scale_, offset_;
   int32_t row_;
 };
+
+/// The texture at (u, v), with no footprint: bilinear, unless its filter is `nearest`.
+HWY_INLINE Float3 look_up(const TexelView& view, const Uv<Float>& uv) {
+  const Sampler sampler(view);
+  return sampler.fetch(sampler.locate(uv));
+}
 
 }  // namespace raylane::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
