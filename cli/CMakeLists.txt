@@ -7,3 +7,8 @@ target_link_libraries(raylane_cli PRIVATE raylane::raylane CLI11::CLI11 fmt::fmt
 # Parsing arguments needs no speed, and CLI11 is slow to optimize.
 target_compile_options(raylane_cli PRIVATE -O1)
 target_precompile_headers(raylane_cli PRIVATE <CLI/CLI.hpp>)
+
+if(NOT CMAKE_CROSSCOMPILING)
+  add_custom_command(TARGET raylane_cli POST_BUILD
+    COMMAND raylane_cli schema > ${PROJECT_BINARY_DIR}/scene.schema.json)
+endif()

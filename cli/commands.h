@@ -19,6 +19,7 @@ void add_check_command(CLI::App& app);
 void add_compare_command(CLI::App& app);
 void add_bench_command(CLI::App& app);
 void add_export_command(CLI::App& app);
+void add_schema_command(CLI::App& app);
 void add_info_command(CLI::App& app);
 
 }  // namespace raylane::cli

@@ -23,6 +23,7 @@ int run(int argc, char** argv) {
   add_compare_command(app);
   add_bench_command(app);
   add_export_command(app);
+  add_schema_command(app);
   add_info_command(app);
   try {
     app.parse(argc, argv);

@@ -16,6 +16,7 @@ if(TARGET raylane_cli)
   set_target_properties(raylane_cli PROPERTIES
     INSTALL_RPATH $ORIGIN/${bin_to_lib} INSTALL_RPATH_USE_LINK_PATH ON)
   install(TARGETS raylane_cli)
+  install(FILES ${PROJECT_BINARY_DIR}/scene.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/raylane OPTIONAL)
 endif()
 
 # The library's dependencies are all private, so the exported target is the whole package.

@@ -67,7 +67,7 @@ Provenance Historian::trace(const Scene& scene, int frame, Record variant) {
   std::string decisive = Value(settings).json();
   // The still document has the effect of the animation and the parameters in it already.
   for (const auto& [name, member] : scene.state().still.document.record()) {
-    if (name != "animation" && name != "parameters")
+    if (name != "animation" && name != "parameters" && name != "$schema")
       decisive += name + hash_of_member(name, member);
   }
   Record files;

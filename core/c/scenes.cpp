@@ -118,3 +118,7 @@ raylane_status raylane_scene_get_info(const raylane_scene* scene, raylane_scene_
 raylane_status raylane_scene_prepare(const raylane_scene* scene, int threads) {
   return guarded([&] { scene_of(scene).prepare(threads); });
 }
+
+raylane_status raylane_scene_schema(const char** json) {
+  return guarded([&] { *required(json, "json") = scene_schema().c_str(); });
+}

@@ -93,6 +93,14 @@ struct Precedent {
 Description read_description(const Value& document, const Assets& assets, const Precedent* earlier,
                              const Box3* subject);
 
+/// The top level of a scene, and the rules of the parts that other files read.
+const Form& scene_form();
+Rule camera_rule();
+Rule environment_rule();
+Rule light_rule();
+Rule texture_rule();
+Rule material_rule();
+
 /// Every file that went into the description.
 std::vector<std::filesystem::path> files_of(const Description& description);
 

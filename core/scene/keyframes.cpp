@@ -14,14 +14,6 @@ const Rule& easing_rule() {
   return rule;
 }
 
-const Form& keyframes_form() {
-  static const Form form{
-      required({"keys", rules::list, "[seconds, value] or [seconds, value, easing], in order."}),
-      {"easing", easing_rule(), "How the value moves from one key to the next.", "linear"},
-  };
-  return form;
-}
-
 bool is_number(const Value& value) { return value.kind() == Value::Kind::number; }
 
 bool is_vector(const Value& value) {
@@ -39,6 +31,14 @@ Value mixed(const Value& from, const Value& to, double share) {
 }
 
 }  // namespace
+
+const Form& keyframes_form() {
+  static const Form form{
+      required({"keys", rules::list, "[seconds, value] or [seconds, value, easing], in order."}),
+      {"easing", easing_rule(), "How the value moves from one key to the next.", "linear"},
+  };
+  return form;
+}
 
 bool Keyframes::are(const Value& value) {
   // A material or a texture may be named "keys", but is no list.

@@ -7,6 +7,8 @@
 
 namespace raylane {
 
+const Form& keyframes_form();
+
 class Keyframes {
  public:
   /// Turns what a key holds into a plain value.

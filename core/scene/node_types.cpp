@@ -95,7 +95,8 @@ Content read_repeat(const Fields& fields) {
 
 std::vector<NodeType> declare_node_types() {
   const Form group{
-      required({"children", rules::list, "The operands, folded from the left."}),
+      required({"children", rules::list_of(rules::typed<node_types>()),
+                "The operands, folded from the left."}),
       {"blend", rules::not_negative, "Width of the smooth join; 0 leaves a crease.", 0},
   };
   return {
@@ -135,7 +136,7 @@ std::vector<NodeType> declare_node_types() {
        read_group<Group::Kind::subtract>},
       {"repeat",
        "The union of a grid of copies, centred on the origin.",
-       {required({"child", rules::record, "The node to copy."}),
+       {required({"child", rules::typed<node_types>(), "The node to copy."}),
         required({"spacing", rules::extents, "From one copy to the next along x, y and z."}),
         required({"count",
                   {.length = 3, .low = 1, .high = 1e6, .whole = true},

@@ -20,7 +20,8 @@ const Form& camera_form() {
       {"orbit", rules::number, "Swings the camera about `up` through `look_at`, in degrees.", 0},
       {"pitch", rules::number, "Then tilts the view upward, in degrees.", 0},
       {"yaw", rules::number, "Then turns the view to the right about `up`, in degrees.", 0},
-      {"pose", rules::list, "The matrix from camera to world, by rows; in place of `position`."},
+      {"pose", rules::list_of({.length = 4}),
+       "The matrix from camera to world, by rows; in place of `position`."},
       {"convention", rules::one_of({"opencv", "opengl"}), "Of `pose`, `cx` and `cy`.", "opencv"},
       {"fx", focal_length, "The focal length in pixel widths, in place of `fov`; `fy` by default."},
       {"fy", focal_length, "The focal length in pixel heights; `fx` by default."},
@@ -102,7 +103,6 @@ void read_pose(const Fields& fields, Camera& camera) {
     fields.fail("pose", "expected a matrix of 3 or 4 rows, each a list of 4 numbers");
   Eigen::Matrix4d matrix = Eigen::Matrix4d::Identity();
   for (int row = 0; row < std::ssize(rows); ++row) {
-    check(rows[row], {.length = 4});
     for (int column = 0; column < 4; ++column)
       matrix(row, column) = rows[row].list()[column].number();
   }
@@ -157,5 +157,7 @@ Camera read_camera(const Value& object, const Film& film, const Box3& objects) {
   fields.has("pose") ? read_pose(fields, camera) : read_aim(fields, film, objects, camera);
   return camera;
 }
+
+Rule camera_rule() { return rules::object(camera_form); }
 
 }  // namespace raylane

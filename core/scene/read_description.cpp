@@ -2,30 +2,12 @@
 #include <fmt/format.h>
 
 #include "core/scene/description.h"
+#include "core/scene/timeline.h"
 
 namespace raylane {
 namespace {
 
 constexpr int kFormatVersion = 1;
-
-const Form& scene_form() {
-  static const Form form{
-      {"version", rules::number, "The version of the scene format.", kFormatVersion},
-      {"image", rules::record, "Size, samples and encoding.", Record{}},
-      {"animation", rules::record, "The frames to render."},
-      {"parameters", rules::record, "Values by name, for sweeps."},
-      {"camera", rules::record, "The view. By default it frames the objects.", Record{}},
-      {"integrator", rules::record, "What a pixel shows.", Record{}},
-      {"environment", rules::record, "Light from all sides."},
-      {"background", rules::color,
-       "What camera rays see in place of the environment. It lights nothing."},
-      {"lights", rules::list, "Lights that cast shadows.", List{}},
-      {"textures", rules::record, "Textures by name.", Record{}},
-      {"materials", rules::record, "Materials by name.", Record{}},
-      required({"objects", rules::list, "The nodes to render."}),
-  };
-  return form;
-}
 
 const Form& image_form() {
   static const Form form{
@@ -92,6 +74,26 @@ double default_depth_range(const Camera& camera, const Box3& objects) {
 }
 
 }  // namespace
+
+const Form& scene_form() {
+  static const Form form{
+      {"$schema", rules::text, "Where an editor finds this schema. raylane ignores it."},
+      {"version", rules::number, "The version of the scene format.", kFormatVersion},
+      {"image", rules::object(image_form), "Size, samples and encoding.", Record{}},
+      {"animation", rules::object(animation_form), "The frames to render."},
+      {"parameters", rules::record, "Values by name, for sweeps."},
+      {"camera", camera_rule(), "The view. By default it frames the objects.", Record{}},
+      {"integrator", rules::object(integrator_form), "What a pixel shows.", Record{}},
+      {"environment", environment_rule(), "Light from all sides."},
+      {"background", rules::color,
+       "What camera rays see in place of the environment. It lights nothing."},
+      {"lights", rules::list_of(light_rule()), "Lights that cast shadows.", List{}},
+      {"textures", rules::map_of(texture_rule()), "Textures by name.", Record{}},
+      {"materials", rules::map_of(material_rule()), "Materials by name.", Record{}},
+      required({"objects", rules::list_of(rules::typed<node_types>()), "The nodes to render."}),
+  };
+  return form;
+}
 
 Description read_description(const Value& document, const Assets& assets, const Precedent* earlier,
                              const Box3* subject) {

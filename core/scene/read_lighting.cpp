@@ -43,4 +43,7 @@ Lighting read_lighting(const Fields& scene, const Camera& camera, Integrator int
   return lighting;
 }
 
+Rule environment_rule() { return rules::object(environment_form); }
+Rule light_rule() { return rules::object(light_form); }
+
 }  // namespace raylane

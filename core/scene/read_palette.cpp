@@ -159,4 +159,7 @@ Palette read_palette(const Fields& scene, const Assets& assets, const Palette* e
   return palette;
 }
 
+Rule texture_rule() { return rules::object(texture_form); }
+Rule material_rule() { return rules::object(material_form); }
+
 }  // namespace raylane

@@ -11,24 +11,6 @@
 namespace raylane {
 namespace {
 
-constexpr size_t kLongestParameter = 16;
-
-const Form& animation_form() {
-  static const Form form{
-      {"frames", rules::whole(1, 1e7), "How many; frame n shows the time n / fps.",
-       Animation{}.frames},
-      {"fps", {.low = 1e-6, .high = 1e9}, "Frames a second.", Animation{}.fps},
-      {"turntable", rules::number, "Whole turns of the camera around its target, over all frames.",
-       0},
-  };
-  return form;
-}
-
-const Form& reference_form() {
-  static const Form form{required({"parameter", rules::text, "A name from `parameters`."})};
-  return form;
-}
-
 bool is_reference(const Value& value) {
   const Value* name = value.find("parameter");
   return name != nullptr && name->kind() == Value::Kind::text;
@@ -105,6 +87,22 @@ Value with_orbit(const Value& document, double degrees) {
 }
 
 }  // namespace
+
+const Form& animation_form() {
+  static const Form form{
+      {"frames", rules::whole(1, 1e7), "How many; frame n shows the time n / fps.",
+       Animation{}.frames},
+      {"fps", {.low = 1e-6, .high = 1e9}, "Frames a second.", Animation{}.fps},
+      {"turntable", rules::number, "Whole turns of the camera around its target, over all frames.",
+       0},
+  };
+  return form;
+}
+
+const Form& reference_form() {
+  static const Form form{required({"parameter", rules::text, "A name from `parameters`."})};
+  return form;
+}
 
 /// The keyframes and references in one top-level member, and the containers on the way to them.
 class Timeline::Section {

@@ -7,6 +7,12 @@
 
 namespace raylane {
 
+constexpr size_t kLongestParameter = 16;
+
+const Form& animation_form();
+/// Of {"parameter": NAME}.
+const Form& reference_form();
+
 struct Animation {
   int frames = 1;
   double fps = 24;

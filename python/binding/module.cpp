@@ -37,6 +37,7 @@ NB_MODULE(_native, module) {
   using namespace raylane::python;
   bind_error<Cancelled>(module, "Cancelled", bind_error<Error>(module, "Error", PyExc_Exception));
   module.def("version", version);
+  module.def("scene_schema", scene_schema);
   module.def("default_threads", default_threads, "The processors that this process may use.");
   module.def("simd_targets", simd_names, "This processor's instruction sets, best first.");
   bind_values(module);

@@ -234,6 +234,12 @@ def parse(text: str, folder: StrPath = ".", textures: Textures | None = None) ->
     return scene
 
 
+def schema() -> dict[str, Any]:
+    """The JSON Schema of scene files."""
+    document: dict[str, Any] = json.loads(_native.scene_schema())
+    return document
+
+
 def _wrap(native: _native.Scene, folder: Path, pictures: Pictures) -> Scene:
     scene = Scene.__new__(Scene)
     scene._scene, scene._folder, scene._pictures = native, folder, pictures

@@ -68,6 +68,9 @@ void raylane_textures_free(raylane_textures* textures);
 
 /* ---- Scenes ---- */
 
+/* The JSON Schema of scene files. The library owns the text. */
+raylane_status raylane_scene_schema(const char** json);
+
 /* A scene never changes, so any number of threads may use it at once. */
 typedef struct raylane_scene raylane_scene;
 

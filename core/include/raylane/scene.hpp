@@ -54,6 +54,9 @@ struct CameraMatrices {
   std::array<std::array<double, 4>, 4> camera_to_world, world_to_camera;
 };
 
+/// The JSON Schema of scene files, as text.
+RAYLANE_API const std::string& scene_schema();
+
 /// A validated scene at one moment, at first the time 0. It never changes, so any number of threads
 /// may use it at once.
 class RAYLANE_API Scene {
