@@ -8,6 +8,7 @@
 #include "cli/interrupt.h"
 #include "cli/progress.h"
 #include "cli/scene_flags.h"
+#include "cli/watch.h"
 
 namespace raylane::cli {
 namespace {
@@ -16,6 +17,7 @@ struct RenderArguments {
   Batch batch;
   std::vector<std::string> scenes, layers{"color"}, aovs, sweeps;
   SceneFlags flags;
+  bool watch = false;
 };
 
 void write_raw_frame(std::span<const std::byte> bytes) {
@@ -69,30 +71,59 @@ void print_summary(const BatchSummary& summary) {
   fmt::print(stderr, "{}\n", line);
 }
 
-void render(Batch batch) {
+/// Shows progress and failures. The batch stops on an interrupt, or once `outdated` is true.
+BatchSummary run(Batch batch, const std::function<bool()>& outdated) {
   ProgressBar bar(std::filesystem::path(batch.output).filename().string());
   batch.options.progress = [&](double share) {
     bar.show(share);
-    return !interrupted();
+    return !interrupted() && !outdated();
   };
   FailureLog log;
   batch.on_failure = [&](const BatchFailure& failure) {
     bar.erase();
     log.add(failure);
   };
-
-  defer_interrupts();
-  BatchSummary summary;
   try {
-    summary = render_batch(batch);
+    return render_batch(batch);
   } catch (const Error&) {
     obey_interrupt();
     throw;
   }
-  bar.erase();
+}
+
+void render(const Batch& batch) {
+  const BatchSummary summary = run(batch, [] { return false; });
   if (summary.images != 1 || batch.resume || !summary.stopped_by.empty()) print_summary(summary);
   obey_interrupt();
   if (!summary.complete()) throw Exit{kExitError};
+}
+
+/// Every round reads all files anew, so nothing stale is kept.
+void watch(Batch batch) {
+  for (const std::filesystem::path& scene : batch.scenes) {
+    if (std::error_code missing; std::filesystem::is_other(scene, missing))
+      throw Error(fmt::format("cannot watch {}: it is not a regular file", scene.string()));
+  }
+  while (!interrupted()) {
+    Watchlist inputs;
+    batch.on_read = [&](const std::filesystem::path& file) { inputs.add(file); };
+    const auto start = std::chrono::steady_clock::now();
+    std::string outcome = "failed";
+    try {
+      const BatchSummary summary = run(batch, [&] { return inputs.changed(); });
+      const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
+      if (summary.complete()) outcome = fmt::format("rendered in {:.2f} s", took.count());
+    } catch (const Cancelled&) {
+      continue;
+    } catch (const Error& error) {
+      if (inputs.empty()) throw;  // the fault is in the options
+      report_error(error.what());
+    }
+    if (!interrupted() && !inputs.changed())
+      fmt::print(stderr, "{}; watching for changes\n", outcome);
+    inputs.wait();
+  }
+  obey_interrupt();
 }
 
 void add_batch_flags(CLI::App& command, RenderArguments& arguments) {
@@ -156,8 +187,13 @@ void add_render_command(CLI::App& app) {
   add_list("--aov", arguments->aovs, "More layers: depth, normal, albedo, z, position, uv, id");
   add_list("--layer", arguments->layers, "Layers in place of the colour");
   arguments->flags.add_to(command);
+  command.add_flag("--watch", arguments->watch, "Render again whenever an input file is saved");
   add_batch_flags(command, *arguments);
-  command.callback([arguments] { render(batch_of(*arguments)); });
+  command.callback([arguments] {
+    const Batch batch = batch_of(*arguments);
+    defer_interrupts();
+    arguments->watch ? watch(batch) : render(batch);
+  });
 }
 
 }  // namespace raylane::cli

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "core/batch/job.h"
+#include "core/image/files.h"
 #include "core/render/threads.h"
 
 namespace raylane {
@@ -25,11 +26,16 @@ std::optional<Manifest> open_manifest(const Batch& batch, const Pattern& pattern
   return manifest;
 }
 
+Plan plan_for(const Batch& batch) {
+  const ReadListener listener(batch.on_read);
+  return Plan(batch);
+}
+
 class Run {
  public:
   explicit Run(const Batch& batch)
       : batch_(batch),
-        plan_(batch),
+        plan_(plan_for(batch)),
         manifest_(open_manifest(batch, plan_.pattern())),
         jobs_(batch, plan_, manifest_.has_value()) {
     summary_.images =

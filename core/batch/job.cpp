@@ -1,6 +1,7 @@
 #include "core/batch/job.h"
 
 #include <fmt/format.h>
+#include <tbb/task_arena.h>
 
 #include "core/batch/hash.h"
 #include "core/image/files.h"
@@ -100,7 +101,9 @@ std::shared_ptr<Job> JobSource::next() {
   if (number_ >= plan_.size()) return nullptr;
   auto job = std::make_shared<Job>(Job{plan_[number_]});
   number_ += batch_.shard.count;
-  job->attempt([&] { read(*job); });
+  const ReadListener listener(batch_.on_read);
+  // Isolated, so that this thread reads nothing for another job meanwhile.
+  tbb::this_task_arena::isolate([&] { job->attempt([&] { read(*job); }); });
   return job;
 }
 

@@ -11,7 +11,7 @@
 
 #include <limits>
 
-#include "raylane/error.hpp"
+#include "core/image/files.h"
 
 namespace raylane {
 namespace {
@@ -43,6 +43,7 @@ Channels read_exr(const std::filesystem::path& file) {
   const auto failure = [&](const std::string& cause) {
     return Error(fmt::format("cannot read {}: {}", file.string(), cause));
   };
+  ReadListener::announce(file);
   try {
     Imf::MultiPartInputFile parts(file.c_str());
     if (parts.parts() != 1) throw failure("it has several parts, and only one is supported");

@@ -7,6 +7,7 @@
 #include <array>
 #include <cstdio>
 #include <memory>
+#include <utility>
 
 namespace raylane {
 namespace {
@@ -17,6 +18,8 @@ struct Close {
   void operator()(std::FILE* file) const { std::fclose(file); }
 };
 using File = std::unique_ptr<std::FILE, Close>;
+
+thread_local const ReadListener::Hear* listener = nullptr;
 
 std::error_code last_error() { return {errno, std::generic_category()}; }
 
@@ -58,7 +61,16 @@ WriteError::WriteError(const fs::path& file, std::error_code cause)
     : Error(fmt::format("cannot write {}: {}", file.string(), cause.message())),
       disk_is_full(cause.value() == ENOSPC || cause.value() == EDQUOT) {}
 
+ReadListener::ReadListener(const Hear& hear) : outer_(std::exchange(listener, &hear)) {}
+
+ReadListener::~ReadListener() { listener = outer_; }
+
+void ReadListener::announce(const fs::path& file) {
+  if (listener != nullptr && *listener) (*listener)(file);
+}
+
 std::string read_file(const fs::path& file, uintmax_t max_bytes) {
+  ReadListener::announce(file);
   const auto failure = [&](const std::string& cause) {
     return Error(fmt::format("cannot read {}: {}", file.string(), cause));
   };

@@ -17,6 +17,23 @@ struct WriteError : Error {
   bool disk_is_full;
 };
 
+/// While it lives, it hears of each file that this thread is about to read. `hear` may be empty.
+class ReadListener {
+ public:
+  using Hear = std::function<void(const std::filesystem::path&)>;
+
+  explicit ReadListener(const Hear& hear);
+  ~ReadListener();
+  ReadListener(const ReadListener&) = delete;
+  ReadListener& operator=(const ReadListener&) = delete;
+
+  /// For readers other than read_file.
+  static void announce(const std::filesystem::path& file);
+
+ private:
+  const Hear* outer_;
+};
+
 std::string read_file(const std::filesystem::path& file, uintmax_t max_bytes);
 
 /// Makes missing folders. The file appears whole or not at all, and a failure leaves the old one.

@@ -50,6 +50,8 @@ struct Batch {
   RenderOptions options;
   /// Called as failures happen, and never at the same time as itself or `progress`.
   std::function<void(const BatchFailure&)> on_failure;
+  /// Called, on any thread, before each input file is opened, whether or not it exists.
+  std::function<void(const std::filesystem::path&)> on_read;
 };
 
 /// Of this shard. An image with a file for each layer counts once.
