@@ -19,8 +19,8 @@ void render_tile(const Frame& frame, const Tile& tile, void* workspace, Tally* t
 void run_cones(const View& view, const ConeGrid& grid, const Clearances& clearances, int column,
                int row, void* workspace) {
   Workspace& work = *static_cast<Workspace*>(workspace);
-  work.tracing.march.counter.tally = nullptr;
-  trace_cones(view, grid, clearances, column, row, work.cones, work.tracing);
+  work.tools.tracing.march.counter.tally = nullptr;
+  trace_cones(view, grid, clearances, column, row, work.cones, work.tools.tracing);
 }
 
 void run_rays(const Frame& frame, const RayQuery& query, void* workspace) {
@@ -30,8 +30,8 @@ void run_rays(const Frame& frame, const RayQuery& query, void* workspace) {
 void run_points(const World& world, const PointQuery& query, void* workspace) {
   Workspace& work = *static_cast<Workspace*>(workspace);
   if (query.gradients != nullptr)
-    return query_points(world, query, constant(kInfinity), work.duals);
-  query_points(world, query, Float(kInfinity), work.tracing.march.registers);
+    return query_points(world, query, constant(kInfinity), work.tools.duals);
+  query_points(world, query, Float(kInfinity), work.tools.tracing.march.registers);
 }
 
 }  // namespace

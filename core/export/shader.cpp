@@ -124,8 +124,9 @@ Vec3d shader_origin(const Description& description, const Frame& frame) {
 }
 
 Vec3f color_of_miss(const Frame& frame) {
-  if (frame.integrator == Integrator::direct || frame.integrator == Integrator::albedo)
-    return frame.background;
+  if (frame.integrator == Integrator::direct)
+    return frame.background.value_or(frame.environment.color);
+  if (frame.integrator == Integrator::albedo) return frame.background.value_or(Vec3f{});
   return frame.integrator == Integrator::depth ? Vec3f{1, 1, 1} : Vec3f{};
 }
 
@@ -142,9 +143,16 @@ std::string print_integrator(const Frame& frame) {
     case Integrator::absolute_normal: return "  return abs(n);\n";
     case Integrator::steps:
       throw Error("the `steps` integrator shows raylane's own work, so it cannot be exported");
+    case Integrator::path: throw Error("the `path` integrator cannot be exported");
     case Integrator::direct: break;
   }
-  std::string text = fmt::format("  vec3 light = {};\n", literal(frame.environment));
+  if (!frame.is_plain()) {
+    throw Error(
+        "a shader is exported with matte materials, one colour of environment and directional "
+        "lights of no size; gloss, emission, normal maps, ambient occlusion and other lights "
+        "cannot be");
+  }
+  std::string text = fmt::format("  vec3 light = {};\n", literal(frame.environment.color));
   for (const Light& light : frame.lights) {
     text += fmt::format("  light = light + {} * sunlight(p, n, tolerance, {});\n",
                         literal(light.color), literal(light.toward));
@@ -170,6 +178,9 @@ std::string print_shading(const Frame& frame, const Vec3d& origin,
 }
 
 std::string print_film(const Frame& frame, const Film& film) {
+  if (frame.lens.projection != Projection::perspective || frame.lens.radius > 0)
+    throw Error("only a perspective camera with no aperture can be exported");
+  if (frame.transparent) throw Error("a transparent background cannot be exported");
   // Positions in picture heights from the centre suit any resolution.
   const auto height = static_cast<float>(film.height);
   const Pinhole camera{frame.camera.forward, frame.camera.right * height,

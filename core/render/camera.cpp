@@ -24,6 +24,7 @@ CameraMatrices Scene::camera(const RenderOptions& options) const {
   Matrix3d intrinsics = Matrix3d::Identity();
   intrinsics.diagonal().head<2>() = camera.pixel.cwiseInverse();
   intrinsics.col(2).head<2>() = camera.center - Eigen::Vector2d(part.x + 0.5, part.y + 0.5);
+  if (camera.projection != Projection::perspective) intrinsics.setZero();
   Eigen::Isometry3d pose(Eigen::Translation3d(camera.position));
   pose.linear() << camera.right, -camera.up, camera.forward;
   return {rows_of<3>(intrinsics), rows_of<4>(pose), rows_of<4>(pose.inverse())};

@@ -39,15 +39,26 @@ void ConePass::add_camera(Frame& frame, const Region& region) {
   constexpr auto kSide = static_cast<float>(kBlockSide);
   const Pinhole coarse{fine.forward, fine.right * kSide, fine.down * kSide,
                        fine.center_x / kSide - 0.5F, fine.center_y / kSide - 0.5F};
-  const auto slope =
-      static_cast<float>(kMargin * hypot(length(coarse.right), length(coarse.down)) / 2 + 1e-6);
+  const auto half_block =
+      static_cast<float>(kMargin * hypot(length(coarse.right), length(coarse.down)) / 2);
+  const Lens& lens = frame.lens;
+  // A ray from the rim of the lens starts a radius aside, and crosses the axis at the focus.
+  ConeGrid grid{.directions = coarse, .radius = lens.radius * float{kMargin}, .slope = 1e-6F};
+  grid.slope += grid.radius / lens.focus;
+  if (lens.projection == Projection::orthographic) {
+    grid.origin = -(coarse.right * coarse.center_x + coarse.down * coarse.center_y);
+    grid.step_x = std::exchange(grid.directions.right, {});
+    grid.step_y = std::exchange(grid.directions.down, {});
+    grid.radius += half_block + lens.tolerance;
+  } else {
+    grid.slope += half_block;
+  }
   // The last packets of a tile may reach a block past the region.
   const int x = region.x / kBlockSide;
   const int y = region.y / kBlockSide;
   frame.clearances =
-      add({.directions = coarse, .slope = slope},
-          {x, y, (region.x + round_up(region.width, kBlockSide) - 1) / kBlockSide + 1 - x,
-           (region.y + round_up(region.height, kBlockSide) - 1) / kBlockSide + 1 - y});
+      add(grid, {x, y, (region.x + round_up(region.width, kBlockSide) - 1) / kBlockSide + 1 - x,
+                 (region.y + round_up(region.height, kBlockSide) - 1) / kBlockSide + 1 - y});
 }
 
 void ConePass::add_light(const View& view, Light& light, int64_t pixels) {
@@ -88,10 +99,16 @@ void ConePass::add_light(const View& view, Light& light, int64_t pixels) {
 
 ConePass::ConePass(const Kernels& kernels, Frame& frame, const Region& region, int64_t pixels) {
   if (frame.view.world->tree.empty()) return;
-  add_camera(frame, region);
-  if ((frame.integrator == Integrator::direct || frame.integrator == Integrator::steps) &&
+  // The cones of a wide lens would touch everything.
+  if (frame.lens.projection != Projection::equirectangular &&
+      frame.lens.radius < 0.05F * frame.lens.focus)
+    add_camera(frame, region);
+  if ((frame.integrator == Integrator::direct || frame.integrator == Integrator::path ||
+       frame.integrator == Integrator::steps) &&
       shadows_are_dear(*frame.view.world)) {
-    for (Light& light : frame.lights) add_light(frame.view, light, pixels);
+    for (Light& light : frame.lights) {
+      if (light.is_parallel()) add_light(frame.view, light, pixels);
+    }
   }
   tbb::parallel_for(size_t{0}, jobs_.size(), [&](size_t index) {
     const Job& job = jobs_[index];

@@ -6,6 +6,8 @@ namespace raylane {
 
 /// The hit tolerance per unit of ray length.
 double spread_of(const Description& description);
+/// The hit tolerance at a ray's origin, in the scene's units.
+double tolerance_of(const Description& description);
 /// The same for any camera at all, and for rays that come from none.
 double widest_spread(const Description& description);
 

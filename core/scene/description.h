@@ -23,14 +23,22 @@ struct Film {
 struct Camera {
   Vector3d position;
   Vector3d right, up, forward;  ///< unit vectors
-  Eigen::Vector2d pixel;        ///< its width and height, on the plane at distance 1
-  Eigen::Vector2d center;       ///< where `forward` points, in pixels from the top left corner
+  /// Its width and height: on the plane at distance 1, or else as orthographic lengths or as
+  /// angles.
+  Eigen::Vector2d pixel;
+  Eigen::Vector2d center;  ///< where `forward` points, in pixels from the top left corner
+  Projection projection = Projection::perspective;
+  double aperture = 0, focus = 1;
 };
 
 struct Method {
   Integrator integrator;
-  double range;
-  double precision;  ///< the hit tolerance, in pixels
+  std::optional<double> range{};  ///< its default is filled in once the camera is known
+  double precision;               ///< the hit tolerance, in pixels
+  double occlusion_range = 0;     ///< 0 with no ambient occlusion
+  int rays, bounces = 0;
+  double clamp = 0;
+  uint32_t seed;
 };
 
 /// Where a document's textures come from.
@@ -61,9 +69,21 @@ struct Palette {
 /// For look_up in the kernels, and valid as long as the palette. Throws a Fault at an unknown name.
 TexelView texture_named(const Value& name, const Palette& palette, TextureUse use);
 
+/// A light in the scene's own space and units.
+struct LightSource {
+  Light light;
+  Vector3d position = Vector3d::Zero();
+  double radius = 0;
+};
+
+class Sky;
+
 struct Lighting {
-  Vec3f environment{}, background{};
-  std::vector<Light> lights;
+  Environment environment{};
+  std::shared_ptr<const Sky> sky{};  ///< what a gradient or a map points into
+  std::optional<Vec3f> background{};
+  bool transparent = false;
+  std::vector<LightSource> sources{};
 };
 
 struct Geometry {
@@ -96,6 +116,7 @@ Description read_description(const Value& document, const Assets& assets, const 
 /// The top level of a scene, and the rules of the parts that other files read.
 const Form& scene_form();
 Rule camera_rule();
+Rule integrator_rule();
 Rule environment_rule();
 Rule light_rule();
 Rule texture_rule();
@@ -106,6 +127,8 @@ std::vector<std::filesystem::path> files_of(const Description& description);
 
 Palette read_palette(const Fields& scene, const Assets& assets, const Palette* earlier);
 Camera read_camera(const Value& object, const Film& film, const Box3& objects);
-Lighting read_lighting(const Fields& scene, const Camera& camera, Integrator integrator);
+Method read_method(const Value& object);
+Lighting read_lighting(const Fields& scene, const Camera& camera, const Palette& palette,
+                       const Lighting* earlier);
 
 }  // namespace raylane

@@ -17,6 +17,13 @@ const Form& camera_form() {
       {"look_at", rules::vector, "By default, the middle of the objects."},
       {"up", rules::vector, "Points up in the picture.", {0, 1, 0}},
       {"fov", {.low = 0, .high = 180, .open = true}, "The vertical field of view, in degrees.", 40},
+      {"projection", rules::one_of({"perspective", "orthographic", "equirectangular"}),
+       "How directions and places become pixels.", "perspective"},
+      {"height", rules::positive,
+       "Of an orthographic view. By default, what `fov` takes in at `look_at`."},
+      {"aperture", rules::not_negative,
+       "The diameter of the lens, which blurs what is out of focus.", 0},
+      {"focus", rules::positive, "The distance of the sharp plane. By default, that of `look_at`."},
       {"orbit", rules::number, "Swings the camera about `up` through `look_at`, in degrees.", 0},
       {"pitch", rules::number, "Then tilts the view upward, in degrees.", 0},
       {"yaw", rules::number, "Then turns the view to the right about `up`, in degrees.", 0},
@@ -120,8 +127,8 @@ void read_pose(const Fields& fields, Camera& camera) {
   camera.right = camera.forward.cross(camera.up);
 }
 
-/// The lens must have been read.
-void read_aim(const Fields& fields, const Film& film, const Box3& objects, Camera& camera) {
+/// The lens must have been read. Returns the distance to what the camera looks at.
+double read_aim(const Fields& fields, const Film& film, const Box3& objects, Camera& camera) {
   const Box3 subject = objects.isEmpty() ? centered_box(Vector3d::Ones()) : objects;
   Vector3d up = fields.unit_vector("up");
   const Vector3d target = fields.has("look_at") ? fields.vector("look_at") : subject.center();
@@ -146,6 +153,51 @@ void read_aim(const Fields& fields, const Film& film, const Box3& objects, Camer
   camera.right = turn * right;
   camera.up = turn * right.cross(forward);
   camera.forward = turn * forward;
+  return (target - camera.position).stableNorm();
+}
+
+/// With no position given, stands well back, so that the ground fills the view, and frames the box.
+void make_orthographic(const Fields& fields, const Film& film, const Box3& objects, double distance,
+                       Camera& camera) {
+  double height = camera.pixel.y() * film.height * distance;
+  if (!fields.has("position") && !fields.has("pose")) {
+    if (!objects.isEmpty() && !fields.has("fov") && !fields.has("orbit")) {
+      Pose to_view = Pose::Identity();
+      to_view.linear() << camera.right.transpose() * film.height / film.width,
+          camera.up.transpose(), camera.forward.transpose();
+      const Box3 seen = transformed(to_view * Eigen::Translation3d(-camera.position), objects);
+      height = 2 * kMargin * seen.max().cwiseMax(-seen.min()).head<2>().maxCoeff();
+    }
+    camera.position -= camera.forward * (3 * distance);
+    if (!fields.has("focus")) camera.focus += 3 * distance;
+  }
+  if (fields.has("height")) height = fields.number("height");
+  if (!(height > 0)) throw Fault(fields.object(), "an orthographic camera needs a `height` here");
+  camera.pixel.fill(height / film.height);
+}
+
+void read_projection(const Fields& fields, const Film& film, const Box3& objects, double distance,
+                     Camera& camera) {
+  camera.projection = fields.choice<Projection>("projection");
+  camera.aperture = fields.number("aperture");
+  camera.focus = fields.has("focus") ? fields.number("focus") : distance;
+  if (camera.aperture > 0 && !(camera.focus > 0))
+    fields.fail("aperture", "this camera needs a `focus` too");
+  const auto refuse = [&](std::initializer_list<std::string_view> keys) {
+    for (const std::string_view key : keys) {
+      if (fields.has(key))
+        fields.fail(key,
+                    fmt::format("the {} projection has no {}", fields["projection"].text(), key));
+    }
+  };
+  if (camera.projection != Projection::orthographic) refuse({"height"});
+  if (camera.projection != Projection::perspective) refuse({"fx", "fy", "cx", "cy"});
+  if (camera.projection == Projection::orthographic)
+    make_orthographic(fields, film, objects, distance, camera);
+  if (camera.projection == Projection::equirectangular) {
+    refuse({"aperture"});
+    camera.pixel = {radians(360) / film.width, radians(180) / film.height};
+  }
 }
 
 }  // namespace
@@ -154,7 +206,9 @@ Camera read_camera(const Value& object, const Film& film, const Box3& objects) {
   const Fields fields(object, camera_form());
   Camera camera;
   read_lens(fields, film, camera);
-  fields.has("pose") ? read_pose(fields, camera) : read_aim(fields, film, objects, camera);
+  if (fields.has("pose")) read_pose(fields, camera);
+  const double distance = fields.has("pose") ? 0 : read_aim(fields, film, objects, camera);
+  read_projection(fields, film, objects, distance, camera);
   return camera;
 }
 

@@ -1,4 +1,4 @@
-// Reads the top level of a scene, the image and the integrator.
+// Reads the top level of a scene, and the image.
 #include <fmt/format.h>
 
 #include "core/scene/description.h"
@@ -22,22 +22,9 @@ const Form& image_form() {
   return form;
 }
 
-const Form& integrator_form() {
-  static const Form form{
-      {"type", rules::one_of({"direct", "albedo", "depth", "facing", "normal", "steps"}),
-       "What a pixel shows.", "direct"},
-      {"range", rules::positive, "The depth, or the number of steps, that shows as white."},
-      {"absolute", rules::flag, "Show abs(n) in place of the normal n.", false},
-      {"precision",
-       {.low = 0.001, .high = 10},
-       "The hit tolerance in pixels; 0.01 is for references.",
-       0.15},
-  };
-  return form;
-}
-
 bool shows_data(Integrator integrator) {
-  return integrator != Integrator::direct && integrator != Integrator::albedo;
+  return integrator != Integrator::direct && integrator != Integrator::albedo &&
+         integrator != Integrator::path;
 }
 
 Film read_film(const Value& object, Integrator integrator) {
@@ -83,9 +70,9 @@ const Form& scene_form() {
       {"animation", rules::object(animation_form), "The frames to render."},
       {"parameters", rules::record, "Values by name, for sweeps."},
       {"camera", camera_rule(), "The view. By default it frames the objects.", Record{}},
-      {"integrator", rules::object(integrator_form), "What a pixel shows.", Record{}},
+      {"integrator", integrator_rule(), "What a pixel shows.", Record{}},
       {"environment", environment_rule(), "Light from all sides."},
-      {"background", rules::color,
+      {"background", rules::either({rules::color, rules::one_of({"transparent"})}),
        "What camera rays see in place of the environment. It lights nothing."},
       {"lights", rules::list_of(light_rule()), "Lights that cast shadows.", List{}},
       {"textures", rules::map_of(texture_rule()), "Textures by name.", Record{}},
@@ -110,12 +97,7 @@ Description read_description(const Value& document, const Assets& assets, const 
   };
 
   Description description;
-  const Fields integrator(scene["integrator"], integrator_form());
-  Method& method = description.method;
-  method.integrator = integrator.choice<Integrator>("type");
-  if (method.integrator == Integrator::normal && integrator["absolute"].flag())
-    method.integrator = Integrator::absolute_normal;
-  method.precision = integrator.number("precision");
+  Method& method = description.method = read_method(scene["integrator"]);
   description.film = read_film(scene["image"], method.integrator);
 
   const Palette* old_palette = earlier != nullptr ? earlier->description.palette.get() : nullptr;
@@ -130,11 +112,14 @@ Description read_description(const Value& document, const Assets& assets, const 
 
   description.subject = subject != nullptr ? *subject : description.geometry->box;
   description.camera = read_camera(scene["camera"], description.film, description.subject);
-  description.lighting = read_lighting(scene, description.camera, method.integrator);
-  method.range = integrator.has("range") ? integrator.number("range")
-                 : method.integrator == Integrator::steps
-                     ? 64
-                     : default_depth_range(description.camera, description.geometry->box);
+  description.lighting =
+      read_lighting(scene, description.camera, *description.palette,
+                    earlier != nullptr ? &earlier->description.lighting : nullptr);
+  if (!method.range) {
+    method.range = method.integrator == Integrator::steps
+                       ? 64
+                       : default_depth_range(description.camera, description.geometry->box);
+  }
   return description;
 }
 

@@ -6,6 +6,22 @@
 HWY_BEFORE_NAMESPACE();
 namespace raylane {
 
+enum class Projection : uint8_t { perspective, orthographic, equirectangular };
+
+/// How a camera differs from a pinhole. An orthographic one takes the pinhole's steps as lengths.
+struct Lens {
+  Projection projection = Projection::perspective;
+  Vec3f right{}, up{};  ///< unit vectors
+  float pixel = 0;      ///< its height: an angle, or an orthographic length
+  float radius = 0;     ///< of the aperture
+  float focus = 1;      ///< the distance of the sharp plane
+  float tolerance = 0;  ///< of a hit, at the origin of a ray
+
+  HWY_INLINE bool has_one_origin() const {
+    return projection != Projection::orthographic && radius == 0;
+  }
+};
+
 struct Pinhole {
   Vec3f forward;
   Vec3f right, down;  ///< one pixel's step across the plane at distance 1

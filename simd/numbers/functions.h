@@ -31,6 +31,22 @@ HWY_INLINE Float arctangent(Float y, Float x) {
   return select(y < 0.0F, -angle, angle);
 }
 
+struct SineCosine {
+  Float sine, cosine;
+};
+
+/// Of an angle in whole turns, within 3e-7.
+HWY_INLINE SineCosine sine_cosine_of_turns(Float turns) {
+  const Float halves = round(turns * 2.0F);
+  const Float x = mul_add(halves, -0.5F, turns) * (2 * std::numbers::pi_v<float>);
+  const Float sign = mul_add(abs(mul_add(round(halves * 0.5F), -2.0F, halves)), -2.0F, 1.0F);
+  return {x * sign *
+              polynomial(x * x, 1.0F, -1.0F / 6, 1.0F / 120, -1.0F / 5040, 1.0F / 362880,
+                         -1.0F / 39916800),
+          sign * polynomial(x * x, 1.0F, -0.5F, 1.0F / 24, -1.0F / 720, 1.0F / 40320,
+                            -1.0F / 3628800, 1.0F / 479001600)};
+}
+
 /// log2(x) for normal x > 0, within 2e-7 plus rounding; -127 at 0.
 HWY_INLINE Float logarithm2(Float x) {
   constexpr int32_t kBitsOfRootHalf = 0x3f3504f3;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "simd/data/query.h"
-#include "simd/query/columns.h"
+#include "simd/trace/columns.h"
 #include "simd/trace/interpreter.h"
 #include "simd/trace/planes.h"
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "simd/data/query.h"
-#include "simd/query/columns.h"
 #include "simd/shade/tile.h"
+#include "simd/trace/columns.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace raylane::HWY_NAMESPACE {
@@ -18,7 +18,7 @@ class RayQueryRun {
         packets_(PacketList(kAllPackets).first((count_ + kLanes - 1) / kLanes)) {}
 
   void run() {
-    work_.tracing.march.counter.tally = nullptr;
+    work_.tools.tracing.march.counter.tally = nullptr;
     const FreeRays rays = load_rays();
     query_.blocked != nullptr ? find_any(rays) : find_nearest(rays);
   }
@@ -63,7 +63,7 @@ class RayQueryRun {
 
   void find_any(const FreeRays& rays) {
     trace_planes<Goal::any_hit>(frame_.view, rays, packets_);
-    trace_objects<Goal::any_hit>(frame_.view, rays, packets_, nullptr, work_.tracing);
+    trace_objects<Goal::any_hit>(frame_.view, rays, packets_, nullptr, work_.tools.tracing);
     for (int i = 0; i < count_; ++i) {
       query_.blocked[query_.indices[i]] =
           get_ray(work_.cones.reach, i) < 0 && get_ray(speeds_, i) > 0 ? 1 : 0;
@@ -71,26 +71,28 @@ class RayQueryRun {
   }
 
   void find_nearest(const FreeRays& rays) {
-    for (const int packet : packets_) work_.reach[packet] = rays.reach[packet];
-    trace_nearest(frame_.view, rays, packets_, packets_, work_.hits, work_.tracing);
-    for (Patches patches(*frame_.view.world, work_.hits, packets_); patches.next(work_.patch);) {
-      find_surface(frame_.view, work_.patch, rays, work_.surfaces, work_.duals);
+    for (const int packet : packets_) work_.sight.reach[packet] = rays.reach[packet];
+    trace_nearest(frame_.view, rays, packets_, packets_, work_.sight.hits, work_.tools.tracing);
+    for (Patches patches(*frame_.view.world, work_.sight.hits, packets_);
+         patches.next(work_.tools.patch);) {
+      find_surface(frame_.view, work_.tools.patch, rays, work_.sight.surfaces, work_.tools.duals);
       if (query_.id != nullptr)
-        label(frame_, work_.patch, work_.surfaces, work_.labels, work_.tracing.march.registers,
-              work_.duals);
+        label(frame_, work_.tools.patch, work_.sight.surfaces, work_.labels,
+              work_.tools.tracing.march.registers, work_.tools.duals);
     }
     for (const int packet : packets_) {
       const Float t =
-          t_min_[packet] + min(rays.reach[packet], work_.reach[packet]) / speeds_[packet];
-      work_.reach[packet] = select(equal(work_.hits.thing[packet], kNothing), kInfinity, t);
+          t_min_[packet] + min(rays.reach[packet], work_.sight.reach[packet]) / speeds_[packet];
+      work_.sight.reach[packet] =
+          select(equal(work_.sight.hits.thing[packet], kNothing), kInfinity, t);
     }
     for (int i = 0; i < count_; ++i) {
       const size_t ray = query_.indices[i];
-      if (query_.distance != nullptr) query_.distance[ray] = get_ray(work_.reach, i);
+      if (query_.distance != nullptr) query_.distance[ray] = get_ray(work_.sight.reach, i);
       if (query_.id != nullptr) query_.id[ray] = static_cast<uint32_t>(get_ray(work_.labels.id, i));
       if (query_.normal == nullptr) continue;
       for (int axis = 0; axis < 3; ++axis)
-        query_.normal[3 * ray + axis] = get_ray(work_.surfaces.normal, i, axis);
+        query_.normal[3 * ray + axis] = get_ray(work_.sight.surfaces.normal, i, axis);
     }
   }
 

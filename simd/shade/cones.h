@@ -1,7 +1,7 @@
 // Traces the cones of a grid, and reads the result for camera and shadow rays.
 #pragma once
 
-#include "simd/shade/film.h"
+#include "simd/shade/layout.h"
 #include "simd/trace/trace.h"
 
 HWY_BEFORE_NAMESPACE();

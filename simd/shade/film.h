@@ -1,95 +1,102 @@
-// Where each ray of a stream lies in its tile, and how finished pixels leave it.
-//
-// Rays are ordered in blocks of 4×4 pixels, and the blocks along a Z curve. A packet is then a
-// compact patch of the picture on every target, and so is any range of packets.
+// Adds up the samples of a tile's pixels, and decides when each pixel has had enough.
 #pragma once
 
-#include <hwy/cache_control.h>
-
-#include <bit>
-
-#include "simd/trace/rays.h"
+#include "simd/shade/layout.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace raylane::HWY_NAMESPACE {
 
-struct TileLayout {
-  std::array<float, kStreamRays> x, y;  ///< of each ray
-  std::array<uint8_t, kStreamRays> block_x, block_y;
-  std::array<std::array<uint16_t, kTileWidth / 4>, kTileHeight>
-      runs;  ///< first ray of four in a row
-};
+/// Running means: unlike sums, they keep a constant exactly at any number of samples.
+class Film {
+ public:
+  /// Pixels are judged after each this many samples.
+  static constexpr int kRound = 16;
 
-constexpr TileLayout kLayout = [] {
-  TileLayout layout{};
-  for (int ray = 0; ray < kStreamRays; ++ray) {
-    int x = ray % 4;
-    int y = ray / 4 % 4;
-    for (int bit = 4, size_x = 4, size_y = 4; (1 << bit) < kStreamRays; ++bit) {
-      const bool across = size_x <= size_y || size_y == kTileHeight;
-      int& size = across ? size_x : size_y;
-      (across ? x : y) += (ray >> bit & 1) * size;
-      size *= 2;
+  struct Pixels {
+    Float3 color, albedo;
+    Float alpha, count;
+    Float3 deviation;  ///< the sum of the colour's squared deviations, by Welford's method
+
+    /// Of the mean, if the samples were independent. Stratified ones do better.
+    HWY_INLINE Float3 variance() const {
+      return deviation * (1.0F / max(count * (count - 1.0F), 1.0F));
     }
-    layout.x[ray] = static_cast<float>(x);
-    layout.y[ray] = static_cast<float>(y);
-    layout.block_x[ray] = static_cast<uint8_t>(x / kBlockSide);
-    layout.block_y[ray] = static_cast<uint8_t>(y / kBlockSide);
-    if (x % 4 == 0) layout.runs[y][x / 4] = static_cast<uint16_t>(ray);
-  }
-  return layout;
-}();
+  };
+  static_assert(kFloatsIn<Pixels> == TileProgress::kPlanes);
 
-struct SubPixel {
-  float x, y;
-};
-
-/// Point `index` of a centred Hammersley set of `count` points in the unit square.
-HWY_INLINE SubPixel sample_position(int index, int count) {
-  float mirrored_bits = 0.5F / static_cast<float>(std::bit_ceil(static_cast<unsigned>(count)));
-  float digit = 0.5F;
-  for (int rest = index; rest != 0; rest /= 2, digit /= 2)
-    mirrored_bits += static_cast<float>(rest % 2) * digit;
-  return {(static_cast<float>(index) + 0.5F) / static_cast<float>(count), mirrored_bits};
-}
-
-/// Asks for a tile's memory early, so that it has arrived when the pixels are ready.
-HWY_INLINE void prefetch_rows(const TileOutput& output, int first_row, int end_row) {
-  constexpr int kFloatsPerLine = 16;
-  for (int y = first_row; y < end_row; ++y) {
-    for (int x = 0; x < 3 * kTileWidth; x += kFloatsPerLine)
-      hwy::Prefetch(output.pixels + y * output.row_stride + x);
-  }
-}
-
-/// Writes values of one, two or three Floats to rows of pixels.
-template <class T>
-void write_pixels(const PerPacket<T>& values, const TileOutput& output, int rows) {
-  constexpr int kChannels = kFloatsIn<T>;
-  constexpr int kRun = std::min(kLanes, 4);
-  const hn::CappedTag<float, kRun> tag;
-  const auto* floats = reinterpret_cast<const float*>(values.data());
-  alignas(Float) std::array<float, size_t{kTileWidth} * kChannels> staged;
-  for (int y = 0; y < rows; ++y) {
-    float* const row = output.pixels + y * output.row_stride;
-    float* to = output.bypass_cache ? staged.data() : row;
-    for (int x = 0; x < kTileWidth; x += kRun, to += kRun * kChannels) {
-      const unsigned ray = kLayout.runs[y][x / 4] + x % 4;
-      const float* from = floats + ray / kLanes * kLanes * kChannels + ray % kLanes;
-      if constexpr (kChannels == 1) {
-        hn::StoreU(hn::Load(tag, from), tag, to);
-      } else if constexpr (kChannels == 2) {
-        hn::StoreInterleaved2(hn::Load(tag, from), hn::Load(tag, from + kLanes), tag, to);
-      } else {
-        hn::StoreInterleaved3(hn::Load(tag, from), hn::Load(tag, from + kLanes),
-                              hn::Load(tag, from + 2 * kLanes), tag, to);
-      }
+  /// `progress` may be null.
+  void begin(const TileProgress* progress, PacketList packets) {
+    for (const int packet : packets) {
+      auto* planes = reinterpret_cast<Float*>(&pixels_[packet]);
+      for (int plane = 0; plane < TileProgress::kPlanes; ++plane)
+        planes[plane] =
+            progress != nullptr ? load(&progress->planes[plane][packet * kLanes]) : 0.0F;
     }
-    if (!output.bypass_cache) continue;
-    for (size_t i = 0; i < staged.size(); i += kRun)
-      hn::Stream(hn::Load(tag, &staged[i]), tag, row + i);
   }
-}
+
+  void save(TileProgress& progress, PacketList packets) const {
+    for (const int packet : packets) {
+      const auto* planes = reinterpret_cast<const Float*>(&pixels_[packet]);
+      for (int plane = 0; plane < TileProgress::kPlanes; ++plane)
+        store(planes[plane], &progress.planes[plane][packet * kLanes]);
+    }
+  }
+
+  /// Finds the pixels that take this sample and the rest of its round, and lists their packets.
+  PacketList open(int sample, float noise_target, PacketList packets) {
+    // Fewer samples say too little of their own noise.
+    const bool judged = noise_target > 0 && sample % kRound == 0 && sample >= 2 * kRound;
+    size_t count = 0;
+    for (const uint16_t packet : packets) {
+      const Pixels& pixels = pixels_[packet];
+      Mask open = equal(pixels.count, static_cast<float>(sample));
+      if (judged) open = open & (noise_of(pixels) > noise_target);
+      open_[packet] = open;
+      open_packets_[count] = packet;
+      count += any(open) ? 1 : 0;
+    }
+    return {open_packets_.data(), count};
+  }
+
+  HWY_INLINE Mask is_open(int packet) const { return open_[packet]; }
+  HWY_INLINE const Pixels& operator[](int packet) const { return pixels_[packet]; }
+
+  /// Counts the sample. Each quantity takes its samples in order, but at its own pace.
+  HWY_INLINE void add_alpha(int packet, int sample, Float alpha) {
+    Pixels& pixels = pixels_[packet];
+    pixels.alpha = lerp(pixels.alpha, alpha, share(packet, sample));
+    pixels.count = pixels.count + zero_unless(open_[packet], 1.0F);
+  }
+
+  HWY_INLINE void add_albedo(int packet, int sample, const Float3& albedo) {
+    Float3& mean = pixels_[packet].albedo;
+    mean = mul_add(albedo - mean, share(packet, sample), mean);
+  }
+
+  HWY_INLINE void add_color(int packet, int sample, const Float3& color) {
+    Pixels& pixels = pixels_[packet];
+    const Float3 change = select(open_[packet], color - pixels.color, broadcast({}));
+    pixels.color = mul_add(change, share(packet, sample), pixels.color);
+    const Float3 tame = min(abs(change), broadcast({1e15F, 1e15F, 1e15F}));
+    pixels.deviation = mul_add(tame * tame, 1.0F - share(packet, sample), pixels.deviation);
+  }
+
+ private:
+  HWY_INLINE Float share(int packet, int sample) const {
+    return zero_unless(open_[packet], 1.0F / static_cast<float>(sample + 1));
+  }
+
+  /// The standard error of the noisiest channel, over the square root of the brightest. As on a
+  /// screen, the same error counts for more in the dark.
+  static HWY_INLINE Float noise_of(const Pixels& pixels) {
+    const Float brightness = max(largest(pixels.color), 0.01F);
+    return sqrt(largest(pixels.variance()) / (brightness * max(brightness, 1.0F)));
+  }
+
+  PerPacket<Pixels> pixels_;
+  PerPacket<Mask> open_;
+  PerPacket<uint16_t> open_packets_;
+};
 
 }  // namespace raylane::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -1,7 +1,7 @@
 // The integrators that show data about a hit, with no light.
 #pragma once
 
-#include "simd/shade/surface.h"
+#include "simd/shade/camera.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace raylane::HWY_NAMESPACE {
@@ -14,18 +14,19 @@ HWY_INLINE Float3 heat(Float value) {
   return {min(thirds, 1.0F), clamp(thirds - 1.0F, 0.0F, 1.0F), clamp(thirds - 2.0F, 0.0F, 1.0F)};
 }
 
-template <class Rays>
-HWY_INLINE Float3 unlit_color(const Frame& frame, const Rays& rays, const Hits& hits,
-                              const Surfaces& surfaces, int packet) {
-  const Mask missed = equal(hits.thing[packet], kNothing);
+HWY_INLINE Float3 unlit_color(const Frame& frame, const Sight& sight, int packet) {
+  const Surfaces& surfaces = sight.surfaces;
+  const Mask missed = equal(sight.hits.thing[packet], kNothing);
   const Float3& normal = surfaces.normal[packet];
   switch (frame.integrator) {
     case Integrator::depth:
-      return grey(select(missed, Float(1.0F), min(rays.reach[packet] / frame.range, 1.0F)));
-    case Integrator::facing: return grey(abs(dot(normal, rays.direction[packet])));
+      return grey(select(missed, Float(1.0F), min(sight.reach[packet] / frame.range, 1.0F)));
+    case Integrator::facing: return grey(abs(dot(normal, sight.directions[packet])));
     case Integrator::normal: return normal;
     case Integrator::absolute_normal: return abs(normal);
-    default: return select(missed, broadcast(frame.background), surfaces[Channel::albedo][packet]);
+    default:
+      return select(missed, broadcast(frame.background.value_or(Vec3f{})),
+                    surfaces[Channel::albedo][packet]);
   }
 }
 

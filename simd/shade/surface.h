@@ -12,6 +12,7 @@ struct Surfaces {
   PerPacket<Float3> position;
   PerPacket<Float3> normal;    ///< a unit vector on the side that the ray came from; 0 on a miss
   PerPacket<Float> tolerance;  ///< how near the surface a point may be and count as on it
+  PerPacket<Float> side;       ///< 1 where the ray came from outside, or else −1; see View::sided
   PerChannel<PerPacket<Float3>> painted;
 
   HWY_INLINE PerPacket<Float3>& operator[](Channel channel) { return painted[channel]; }
@@ -30,18 +31,20 @@ HWY_INLINE void set_surface(Surfaces& surfaces, int packet, Mask lanes, const Fl
   assign(surfaces.tolerance[packet], lanes, tolerance);
 }
 
-HWY_INLINE Float3 toward_ray(const Float3& normal, Float normal_dot_direction) {
-  return normal * select(normal_dot_direction > 0.0F, Float(-1.0F), Float(1.0F));
+HWY_INLINE Float side_of(Float normal_dot_direction) {
+  return select(normal_dot_direction > 0.0F, Float(-1.0F), Float(1.0F));
 }
 
 template <class Rays>
 void find_plane_surface(const View& view, const Patch& patch, const Rays rays, Surfaces& surfaces) {
   const HalfSpace plane = seen_from(view.world->planes[patch.thing], view.eye);
   const float spread = view.spread;
+  const bool sided = view.sided;
   for (int i = 0, count = patch.count; i < count; ++i) {
     const int packet = patch.packets[i];
-    set_surface(surfaces, packet, patch.lanes[i], rays.end(packet),
-                toward_ray(broadcast(plane.normal), -plane(rays.origin[packet])),
+    const Float side = side_of(-plane(rays.origin[packet]));
+    if (sided) assign(surfaces.side[packet], patch.lanes[i], side);
+    set_surface(surfaces, packet, patch.lanes[i], rays.end(packet), broadcast(plane.normal) * side,
                 mul_add(rays.reach[packet], spread, rays.tolerance[packet]));
   }
 }
@@ -73,8 +76,9 @@ HWY_INLINE void land(const Rays& rays, int packet, Mask lanes, const Dual& field
                                   mul_add(direction, t, rays.origin[packet]));
   // A ray that stops just past a silhouette is already leaving the surface, but is still outside.
   const Mask skims = (abs(approach) < 0.1F) & (height > tolerance * 0.01F);
-  set_surface(surfaces, packet, lanes, position,
-              toward_ray(normal, select(skims, Float(-1.0F), approach)), tolerance);
+  const Float side = side_of(select(skims, Float(-1.0F), approach));
+  set_surface(surfaces, packet, lanes, position, normal * side, tolerance);
+  assign(surfaces.side[packet], lanes, side);
   assign(rays.reach[packet], lanes, t);
 }
 

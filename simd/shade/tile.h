@@ -3,35 +3,37 @@
 
 #include <chrono>
 
-#include "simd/shade/film.h"
+#include "simd/light/plain.h"
 #include "simd/shade/integrators.h"
 #include "simd/shade/labels.h"
-#include "simd/shade/light.h"
+#include "simd/shade/lighting.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace raylane::HWY_NAMESPACE {
 
 /// All the memory that one thread renders with.
 struct Workspace {
-  PerPacket<Float3> directions;
-  PerPacket<Float> starts, reach;
-  Hits hits;
-  Surfaces surfaces;
+  Sight sight;
+  PerPacket<Float3> colors;
   ShadowScratch shadows;
-  PerPacket<Float3> colors, color_sums, albedo_sums;
-  Patch patch;
-  TraceScratch tracing;
-  Registers<Dual> duals;
+  Tools tools;
+  Film film;
   Labels labels;
   Tally unread_tally;  ///< the `steps` integrator counts even when nobody asks for statistics
   ConeScratch cones;
+  LightingScratch lighting;
 };
 
 class TileRenderer {
  public:
   HWY_INLINE TileRenderer(const Frame& frame, const Tile& tile, Workspace& work, Tally* tally)
-      : frame_(frame), tile_(tile), work_(work), tally_(tally) {
-    work.tracing.march.counter.tally =
+      : frame_(frame),
+        tile_(tile),
+        work_(work),
+        sight_(work.sight),
+        camera_(frame, tile, work.sight),
+        tally_(tally) {
+    work.tools.tracing.march.counter.tally =
         frame.integrator == Integrator::steps && tally == nullptr ? &work.unread_tally : tally;
     if (tally != nullptr) stage_start_ = std::chrono::steady_clock::now();
     if (tile.width == kTileWidth && tile.height == kTileHeight) return;
@@ -44,21 +46,27 @@ class TileRenderer {
                    ? 1
                    : 0;
     }
-    packets_ = {inside_.data(), count};
+    in_tile_ = {inside_.data(), count};
   }
 
   void render() {
-    if (!frame_.view.world->tree.empty())
-      near_objects_ =
-          start_camera_rays(frame_.clearances, tile_, packets_, work_.starts, near_room_);
-    const bool wants_samples = wants(TileLayer::color) || wants(TileLayer::albedo);
-    if (wants_samples) render_samples();
+    set_packets(in_tile_);
+    const bool wants_samples = wants(TileLayer::color) || wants(TileLayer::albedo) ||
+                               wants(TileLayer::alpha) || wants(TileLayer::variance);
+    const bool at_once = frame_.samples == 1 && tile_.progress == nullptr && frame_.is_plain() &&
+                         frame_.exposure == 1 && !wants(TileLayer::alpha) &&
+                         !wants(TileLayer::variance);
+    if (wants_samples) at_once ? render_one_sample() : render_samples();
     const bool wants_labels = wants(TileLayer::uv) || wants(TileLayer::id);
     if (!wants_labels && !wants(TileLayer::depth) && !wants(TileLayer::normal) &&
         !wants(TileLayer::z) && !wants(TileLayer::position))
       return;
     // An average of depths or ids would belong to no surface, so they come from the centre.
-    if (!wants_samples || frame_.samples > 1) find_surfaces({0.5F, 0.5F}, false);
+    if (!wants_samples || !at_once) {
+      set_packets(in_tile_);
+      camera_.cast_central(packets_);
+      find_surfaces({});
+    }
     write_geometry();
     if (wants_labels) write_labels();
     finish(Stage::film);
@@ -74,120 +82,166 @@ class TileRenderer {
     if (wants(layer)) write_pixels(values, output(layer), tile_.height);
   }
 
-  void render_samples() {
-    const bool painted = wants(TileLayer::albedo) || frame_.integrator == Integrator::direct ||
-                         frame_.integrator == Integrator::albedo;
-    for (int sample = 0; sample < frame_.samples; ++sample) {
-      find_surfaces(sample_position(sample, frame_.samples), painted);
-      if (wants(TileLayer::color)) {
-        shade();
-        finish(Stage::light);
-        if (frame_.samples > 1) accumulate(work_.color_sums, work_.colors, sample);
-      }
-      if (wants(TileLayer::albedo))
-        accumulate(work_.albedo_sums, work_.surfaces[Channel::albedo], sample);
-      finish(Stage::film);
-    }
-    write(TileLayer::color, frame_.samples > 1 ? work_.color_sums : work_.colors);
-    write(TileLayer::albedo, work_.albedo_sums);
+  void set_packets(PacketList packets) {
+    packets_ = packets;
+    if (!frame_.view.world->tree.empty())
+      near_objects_ =
+          start_camera_rays(frame_.clearances, tile_, packets, sight_.starts, near_room_);
+  }
+
+  HWY_INLINE bool is_lit() const {
+    return frame_.integrator == Integrator::direct || frame_.integrator == Integrator::path;
+  }
+
+  HWY_INLINE ChannelSet channels_to_paint() const {
+    if (is_lit()) return frame_.channels;
+    return wants(TileLayer::albedo) || frame_.integrator == Integrator::albedo
+               ? ChannelSet{Channel::albedo}
+               : ChannelSet{};
+  }
+
+  /// With nothing to add up, pixels go straight out.
+  void render_one_sample() {
+    camera_.cast_central(packets_);
+    find_surfaces(channels_to_paint());
+    if (wants(TileLayer::color)) shade();
+    finish(Stage::light);
+    write(TileLayer::color, work_.colors);
+    write(TileLayer::albedo, sight_.surfaces[Channel::albedo]);
     finish(Stage::film);
   }
 
-  HWY_INLINE CameraRays camera_rays() const {
-    return {{broadcast({})},
-            {0.0F},
-            {work_.directions.data()},
-            {work_.starts.data()},
-            work_.reach.data()};
-  }
-
-  void cast_camera_rays(SubPixel offset) {
-    const Pinhole camera = frame_.camera;
-    const auto left = static_cast<float>(tile_.x);
-    const auto top = static_cast<float>(tile_.y);
-    Workspace& work = work_;
-    for (const int packet : packets_) {
-      // Whole numbers add exactly, so the position does not depend on where the tile begins.
-      const Float x = load(&kLayout.x[packet * kLanes]) + left;
-      const Float y = load(&kLayout.y[packet * kLanes]) + top;
-      work.directions[packet] = camera.direction(x + offset.x, y + offset.y);
-      work.reach[packet] = kFar;
+  void render_samples() {
+    Film& film = work_.film;
+    TileProgress* progress = tile_.progress;
+    const int end = progress != nullptr ? tile_.end_sample : frame_.samples;
+    film.begin(progress, in_tile_);
+    for (int sample = progress != nullptr ? tile_.first_sample : 0; sample < end;) {
+      set_packets(film.open(sample, frame_.noise_target, in_tile_));
+      if (packets_.empty()) break;
+      const int round_end = std::min(end, (sample / Film::kRound + 1) * Film::kRound);
+      render_round(std::exchange(sample, round_end), round_end);
     }
+    if (progress != nullptr) {
+      film.save(*progress, in_tile_);
+      progress->settled = film.open(end, frame_.noise_target, in_tile_).empty();
+    }
+    write_film();
+    finish(Stage::film);
   }
 
-  void find_surfaces(SubPixel offset, bool painted) {
-    cast_camera_rays(offset);
-    if (frame_.integrator == Integrator::steps) work_.tracing.march.counter.steps.fill(0.0F);
-    finish(Stage::camera);
-    trace_nearest(frame_.view, camera_rays(), packets_, near_objects_, work_.hits, work_.tracing);
-    if (tally_ != nullptr) tally_->rays += static_cast<uint64_t>(tile_.width) * tile_.height;
-    finish(Stage::trace);
-    const Footprints footprints{work_.directions.data(), work_.reach.data(), 0,
-                                length(frame_.camera.down) * sample_width(frame_.samples)};
-    for (Patches patches(*frame_.view.world, work_.hits, packets_); patches.next(work_.patch);) {
-      find_surface(frame_.view, work_.patch, camera_rays(), work_.surfaces, work_.duals);
-      if (painted) {
-        paint(frame_, work_.patch, footprints, {Channel::albedo}, work_.surfaces,
-              work_.tracing.march.registers, work_.duals);
+  void render_round(int first, int end) {
+    Film& film = work_.film;
+    TileLighting lighting(frame_, camera_, sight_, film, work_.lighting, work_.tools);
+    const bool short_formula = !is_lit() || frame_.is_plain();
+    const bool wants_color =
+        wants(TileLayer::color) || wants(TileLayer::variance) || frame_.noise_target > 0;
+    const Float on_miss = frame_.transparent ? 0.0F : 1.0F;
+    for (int sample = first; sample < end; ++sample) {
+      camera_.cast_sample(sample, packets_);
+      find_surfaces(channels_to_paint());
+      for (const int packet : packets_) {
+        film.add_alpha(packet, sample, select(sight_.hits.thing[packet] < kNothing, 1.0F, on_miss));
+        if (wants(TileLayer::albedo))
+          film.add_albedo(packet, sample, sight_.surfaces[Channel::albedo][packet]);
       }
+      if (wants_color && short_formula) {
+        shade();
+        for (const int packet : packets_) film.add_color(packet, sample, work_.colors[packet]);
+      } else if (wants_color) {
+        lighting.add(sample, packets_);
+      }
+      finish(Stage::light);
     }
+    lighting.flush(packets_);
+    finish(Stage::light);
+  }
+
+  void find_surfaces(ChannelSet channels) {
+    Tools& tools = work_.tools;
+    if (frame_.integrator == Integrator::steps) tools.tracing.march.counter.steps.fill(0.0F);
+    count_rays(tools.tracing, sight_.reach.data(), packets_);
+    finish(Stage::camera);
+    camera_.with_rays([&](const auto& rays) HWY_ATTR {
+      trace_nearest(frame_.view, rays, packets_, near_objects_, sight_.hits, tools.tracing);
+      finish(Stage::trace);
+      describe_hits(frame_, frame_.view, rays, sight_.hits, packets_,
+                    camera_footprints(frame_, sight_.directions.data(), sight_.reach.data()),
+                    channels, sight_.surfaces, tools);
+    });
     finish(Stage::surface);
   }
 
+  /// For the integrators that are one short formula.
   void shade() {
-    if (frame_.integrator != Integrator::direct && frame_.integrator != Integrator::steps) {
-      for (const int packet : packets_)
-        work_.colors[packet] =
-            unlit_color(frame_, camera_rays(), work_.hits, work_.surfaces, packet);
+    if (!is_lit() && frame_.integrator != Integrator::steps) {
+      for (const int packet : packets_) work_.colors[packet] = unlit_color(frame_, sight_, packet);
       return;
     }
-    shade_direct(frame_, work_.hits, work_.surfaces, packets_, work_.shadows, work_.tracing,
-                 work_.colors);
+    TraceScratch& tracing = work_.tools.tracing;
+    shade_plain(frame_, sight_.hits, sight_.surfaces, packets_, work_.shadows, tracing,
+                work_.colors);
     if (frame_.integrator == Integrator::steps) {
       for (const int packet : packets_)
-        work_.colors[packet] = heat(work_.tracing.march.counter.steps[packet] / frame_.range);
+        work_.colors[packet] = heat(tracing.march.counter.steps[packet] / frame_.range);
     }
   }
 
-  /// A running mean: unlike a sum, it keeps a constant exactly at any number of samples.
-  void accumulate(PerPacket<Float3>& means, const PerPacket<Float3>& values, int sample) const {
-    const Float share = 1.0F / static_cast<float>(sample + 1);
-    for (const int packet : packets_)
-      means[packet] = sample == 0 ? values[packet] : lerp(means[packet], values[packet], share);
+  /// Writes what `value(packet)` gives, by way of `room`.
+  template <class T, class Value>
+  HWY_INLINE void write_each(TileLayer layer, PerPacket<T>& room, const Value& value) const {
+    if (!wants(layer)) return;
+    for (const int packet : in_tile_) room[packet] = value(packet);
+    write(layer, room);
   }
 
-  /// Writes what `value(packet)` gives for each hit, by way of `room`.
+  HWY_NOINLINE void write_film() {
+    const Film& film = work_.film;
+    const float exposure = frame_.exposure;
+    write_each(TileLayer::color, work_.colors,
+               [&](int packet) HWY_ATTR { return film[packet].color * exposure; });
+    write_each(TileLayer::albedo, work_.colors,
+               [&](int packet) HWY_ATTR { return film[packet].albedo; });
+    write_each(TileLayer::variance, work_.colors,
+               [&](int packet) HWY_ATTR { return film[packet].variance() * exposure * exposure; });
+    write_each(TileLayer::alpha, sight_.reach,
+               [&](int packet) HWY_ATTR { return film[packet].alpha; });
+  }
+
+  /// The same, for each hit.
   template <class T, class Value>
   HWY_INLINE void write_hits(TileLayer layer, PerPacket<T>& room, const T& on_miss,
                              const Value& value) const {
-    if (!wants(layer)) return;
-    for (const int packet : packets_)
-      room[packet] = select(equal(work_.hits.thing[packet], kNothing), on_miss, value(packet));
-    write(layer, room);
+    write_each(layer, room, [&](int packet) HWY_ATTR {
+      return select(equal(sight_.hits.thing[packet], kNothing), on_miss, value(packet));
+    });
   }
 
   HWY_NOINLINE void write_geometry() {
     const auto unit = static_cast<float>(frame_.view.world->unit);
     const Float3 eye = broadcast(convert<float>(frame_.view.eye) * unit);
     const Float3 forward = broadcast(frame_.camera.forward);
-    const auto& directions = work_.directions;
-    const auto depth = [&](int packet) HWY_ATTR { return work_.reach[packet] * unit; };
+    const auto& directions = sight_.directions;
+    const auto depth = [&](int packet) HWY_ATTR { return sight_.reach[packet] * unit; };
     // The tolerances and the colours have done their work, so they serve as room.
-    PerPacket<Float>& lengths = work_.surfaces.tolerance;
+    PerPacket<Float>& lengths = sight_.surfaces.tolerance;
     write_hits(TileLayer::depth, lengths, Float(kInfinity), depth);
     write_hits(TileLayer::z, lengths, Float(kInfinity), [&](int packet) HWY_ATTR {
       return depth(packet) * dot(directions[packet], forward);
     });
     write_hits(TileLayer::position, work_.colors, broadcast({}), [&](int packet) HWY_ATTR {
-      return mul_add(directions[packet], depth(packet), eye);
+      const Float3 origin =
+          frame_.lens.has_one_origin() ? eye : mul_add(sight_.origins[packet], unit, eye);
+      return mul_add(directions[packet], depth(packet), origin);
     });
-    write(TileLayer::normal, work_.surfaces.normal);
+    write(TileLayer::normal, sight_.surfaces.normal);
   }
 
   HWY_NOINLINE void write_labels() {
-    for (Patches patches(*frame_.view.world, work_.hits, packets_); patches.next(work_.patch);) {
-      label(frame_, work_.patch, work_.surfaces, work_.labels, work_.tracing.march.registers,
-            work_.duals);
+    for (Patches patches(*frame_.view.world, sight_.hits, packets_);
+         patches.next(work_.tools.patch);) {
+      label(frame_, work_.tools.patch, sight_.surfaces, work_.labels,
+            work_.tools.tracing.march.registers, work_.tools.duals);
     }
     write(TileLayer::uv, work_.labels.uv);
     write(TileLayer::id, work_.labels.id);
@@ -210,11 +264,13 @@ class TileRenderer {
   const Frame& frame_;
   const Tile& tile_;
   Workspace& work_;
+  Sight& sight_;
+  TileCamera camera_;
   Tally* tally_;
   std::chrono::steady_clock::time_point stage_start_;
   PerPacket<uint16_t> inside_, near_room_;
-  PacketList packets_ = kAllPackets;
-  PacketList near_objects_;
+  PacketList in_tile_ = kAllPackets;
+  PacketList packets_, near_objects_;  ///< that are being traced
 };
 
 }  // namespace raylane::HWY_NAMESPACE

@@ -29,6 +29,13 @@ struct Quarry {
   Hits* hits;  ///< needed only for Goal::nearest_hit
 };
 
+HWY_INLINE Quarry quarry_of(const World& world, uint32_t object, const Affine& to_object,
+                            Hits* hits) {
+  const Solid& solid = *world.objects[object].solid;
+  return {solid, static_cast<int32_t>(world.planes.size() + object),
+          rounding_noise(solid, to_object.shift), hits};
+}
+
 template <Goal kGoal, class Rays> class March {
  public:
   /// The probes are in the solid's space.
@@ -118,9 +125,7 @@ template <Goal kGoal, class Rays> class March {
   template <bool kConvex, bool kFirst> HWY_INLINE int advance(Program program, int count) {
     MarchScratch& scratch = scratch_;
     run(quarry_.solid, program, scratch.registers, count);
-    // Shadow rays are lifted off their surface already.
-    if constexpr (kFirst && kGoal != Goal::first_touch && !std::is_same_v<Rays, ParallelRays>)
-      leave_surface(program, count);
+    if (kFirst && kGoal != Goal::first_touch && !view_.lifted) leave_surface(program, count);
     if (scratch.counter.tally != nullptr) count_steps(count);
     const Rays rays = probes_.rays;
     const float spread = view_.spread;

@@ -1,8 +1,8 @@
 // Finds what a stream of rays hits: planes, then the tree of objects, then each object's cells.
 #pragma once
 
-#include "simd/trace/march.h"
 #include "simd/trace/planes.h"
+#include "simd/trace/scattered.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace raylane::HWY_NAMESPACE {
@@ -10,7 +10,15 @@ namespace raylane::HWY_NAMESPACE {
 struct TraceScratch {
   PerPacket<Float3> world_inverses, origins, directions, inverses;
   MarchScratch march;
+  ScatteredScratch scattered;
 };
+
+/// Books the rays that are about to be traced, for benchmarks.
+HWY_INLINE void count_rays(const TraceScratch& scratch, const Float* reach, PacketList packets) {
+  if (Tally* tally = scratch.march.counter.tally) {
+    for (const int packet : packets) tally->rays += count_true(reach[packet] > 0.0F);
+  }
+}
 
 template <Goal kGoal, class Rays>
 void trace_object(const View& view, const TreeLeaf& leaf, const Probes<Rays> world, Hits* hits,
@@ -39,9 +47,8 @@ void trace_object(const View& view, const TreeLeaf& leaf, const Probes<Rays> wor
     probes.rays.direction = world.rays.direction.map(to_object.linear, packets, scratch.directions);
     probes = make_probes(probes.rays, packets, scratch.inverses);
   }
-  const auto thing = static_cast<int32_t>(view.world->planes.size() + leaf.index);
-  March<kGoal, Rays> march(view, {solid, thing, rounding_noise(solid, to_object.shift), hits},
-                           probes, scratch.march);
+  March<kGoal, Rays> march(view, quarry_of(*view.world, leaf.index, to_object, hits), probes,
+                           scratch.march);
   girth.apex = to_object(girth.apex);
   if (solid.tree.size() == 1)
     return march.through({0, girth.widen<kGoal>(solid.tree[0].box), packets});
@@ -56,6 +63,13 @@ void trace_objects(const View& view, const Rays rays, PacketList packets, Hits* 
                    TraceScratch& scratch, const Girth& girth = {}) {
   const std::vector<TreeNode>& tree = view.world->tree;
   if (tree.empty() || packets.empty()) return;
+  if constexpr (kGoal != Goal::first_touch && !std::is_same_v<Rays, CameraRays>) {
+    if (view.scattered) {
+      ScatteredRays<kGoal> scattered(view, scratch.scattered, scratch.march);
+      scattered.add(rays, packets, hits);
+      return scattered.trace();
+    }
+  }
   const Vec3f shift = -convert<float>(view.eye);
   // A turned object's widened box reaches √3 times as far along the world's axes.
   const Girth outer{girth.apex, girth.radius * 1.8F, girth.slope * 1.8F};

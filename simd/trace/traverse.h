@@ -23,17 +23,23 @@ struct Passage {
   Mask passes;  ///< within the ray's reach
 };
 
+HWY_INLINE Passage pass_through(const Bounds& box, const Float3& origin,
+                                const Float3& inverse_direction, Float start, Float reach) {
+  const Float3 to_low = (broadcast(box.low) - origin) * inverse_direction;
+  const Float3 to_high = (broadcast(box.high) - origin) * inverse_direction;
+  const Float enter = max(largest(min(to_low, to_high)), start);
+  const Float exit = smallest(max(to_low, to_high));
+  return {enter, exit, enter <= min(exit, reach)};
+}
+
 /// Rays that are ready to be tested against boxes.
 template <class Rays> struct Probes {
   Rays rays;
   decltype(Rays::direction) inverse_direction;
 
   HWY_INLINE Passage through(const Bounds& box, int packet) const {
-    const Float3 to_low = (broadcast(box.low) - rays.origin[packet]) * inverse_direction[packet];
-    const Float3 to_high = (broadcast(box.high) - rays.origin[packet]) * inverse_direction[packet];
-    const Float enter = max(largest(min(to_low, to_high)), rays.start[packet]);
-    const Float exit = smallest(max(to_low, to_high));
-    return {enter, exit, enter <= min(exit, rays.reach[packet])};
+    return pass_through(box, rays.origin[packet], inverse_direction[packet], rays.start[packet],
+                        rays.reach[packet]);
   }
 };
 

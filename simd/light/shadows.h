@@ -1,4 +1,4 @@
-// Direct light: the environment, and each light that a shadow ray reaches.
+// Rays that leave surfaces, and the shadows of parallel lights.
 #pragma once
 
 #include "simd/shade/cones.h"
@@ -7,8 +7,12 @@
 HWY_BEFORE_NAMESPACE();
 namespace raylane::HWY_NAMESPACE {
 
-/// A shadow ray starts this many tolerances above its surface, so that it cannot hit it.
-constexpr float kShadowLift = 4;
+/// Where a ray leaves a surface: a few tolerances above it, so that it cannot hit it. With a `side`
+/// of −1 that is below.
+HWY_INLINE Float3 lifted(const Surfaces& surfaces, int packet, Float side = 1.0F) {
+  return mul_add(surfaces.normal[packet], surfaces.tolerance[packet] * (side * 4.0F),
+                 surfaces.position[packet]);
+}
 
 struct ShadowScratch {
   PerPacket<Float3> origins;
@@ -40,19 +44,15 @@ inline void trace_from_light(const View& view, const Light& light, ParallelRays 
   trace_objects<Goal::any_hit>(view, rays, packets.first(count), nullptr, scratch);
 }
 
-/// Leaves shadows.reach above kStopped just where the light arrives.
-inline void cast_shadows(View view, const Light& light, const Surfaces& surfaces,
+/// Leaves shadows.reach above kStopped just where the light arrives. The view is one for shadows.
+inline void cast_shadows(const View& view, const Light& light, const Surfaces& surfaces,
                          PacketList packets, ShadowScratch& shadows, TraceScratch& scratch) {
   const Float3 toward = broadcast(light.toward);
-  // A light's rays are parallel, so a distant caster is no coarser than a near one.
-  view.spread = kNarrowestSpread;
   PerPacket<uint16_t> room;
   size_t count = 0;
   for (const uint16_t packet : packets) {
-    const Float3 normal = surfaces.normal[packet];
-    const Mask lit_side = dot(normal, toward) > 0.0F;
-    shadows.origins[packet] =
-        mul_add(normal, surfaces.tolerance[packet] * kShadowLift, surfaces.position[packet]);
+    const Mask lit_side = dot(surfaces.normal[packet], toward) > 0.0F;
+    shadows.origins[packet] = lifted(surfaces, packet);
     shadows.starts[packet] = 0.0F;
     shadows.reach[packet] = select(lit_side, Float(kFar), Float(kStopped));
     room[count] = packet;
@@ -64,38 +64,11 @@ inline void cast_shadows(View view, const Light& light, const Surfaces& surfaces
                           {toward},
                           {shadows.starts.data()},
                           shadows.reach.data()};
-  if (Tally* tally = scratch.march.counter.tally) {
-    for (const int packet : facing) tally->rays += count_true(rays.reach[packet] > 0.0F);
-  }
+  count_rays(scratch, rays.reach, facing);
   if (light.behind_planes) trace_planes<Goal::any_hit>(view, rays, facing);
   if (light.map.clearances.distances != nullptr)
     return trace_from_light(view, light, rays, facing, shadows, scratch);
   trace_objects<Goal::any_hit>(view, rays, facing, nullptr, scratch);
-}
-
-inline void shade_direct(const Frame& frame, const Hits& hits, const Surfaces& surfaces,
-                         PacketList packets, ShadowScratch& shadows, TraceScratch& scratch,
-                         PerPacket<Float3>& colors) {
-  const Float3 environment = broadcast(frame.environment);
-  const Float3 background = broadcast(frame.background);
-  // One pass for each light. The first starts from the environment, and the last applies albedo.
-  const size_t passes = std::max<size_t>(frame.lights.size(), 1);
-  for (size_t pass = 0; pass < passes; ++pass) {
-    const Light light = frame.lights.empty() ? Light{} : frame.lights[pass];
-    const bool shadowed =
-        !frame.lights.empty() && (light.behind_planes || !frame.view.world->tree.empty());
-    if (shadowed) cast_shadows(frame.view, light, surfaces, packets, shadows, scratch);
-    for (const int packet : packets) {
-      const Float cosine = dot(surfaces.normal[packet], light.toward);
-      const Mask lit = shadowed ? shadows.reach[packet] > kStopped : cosine > 0.0F;
-      Float3 sum = mul_add(broadcast(light.color), zero_unless(lit, cosine),
-                           pass == 0 ? environment : colors[packet]);
-      if (pass + 1 == passes)
-        sum = select(equal(hits.thing[packet], kNothing), background,
-                     sum * surfaces[Channel::albedo][packet]);
-      colors[packet] = sum;
-    }
-  }
 }
 
 }  // namespace raylane::HWY_NAMESPACE
