@@ -86,12 +86,12 @@ def variants(peer: str) -> list[str]:
     return ["avx2-i32x8", "avx2-i32x16"] if "avx2" in flags else ["host"]
 
 
-def build(variant: str, shader: str, sizes: dict[str, int]) -> Path:
+def build(variant: str, shader: str, sizes: dict[str, int], source: str) -> Path:
     """Returns the peer's program, which is compiled once for each text and processor."""
     sources = [path.read_text() for path in [Path(__file__), *sorted(SOURCES.iterdir())]]
     processor = run("g++", "-march=native", "-Q", "--help=target")
-    key = hashlib.sha256(repr((variant, shader, sizes, sources, processor)).encode()).hexdigest()
-    folder = CACHE / "peers" / key[:16]
+    key = hashlib.sha256(repr((variant, shader, sizes, source, sources, processor)).encode())
+    folder = CACHE / "peers" / key.hexdigest()[:16]
     if (folder / "peer").exists():
         return folder / "peer"
     print(f"bench: compiling for {variant}", file=sys.stderr)
@@ -110,7 +110,7 @@ def build(variant: str, shader: str, sizes: dict[str, int]) -> Path:
         else:
             flags = f"-O2 --pic --woff --math-lib=fast --target={variant}"
             compiler = [str(conda("ispc", "ispc") / "bin/ispc"), *flags.split()]
-        run(*compiler, *defines, "-I.", SOURCES / "shader.inc", "-o", "shader.o", cwd=folder)
+        run(*compiler, *defines, "-I.", SOURCES / source, "-o", "shader.o", cwd=folder)
         link = ["-fopenmp", SOURCES / "native.cpp", "shader.o"]
     run("g++", "-std=c++20", "-O1", *defines, SOURCES / "main.cpp", *link, "-o", "peer", cwd=folder)
     return folder / "peer"
@@ -135,13 +135,14 @@ class Contest:
         self.texels = read_texels(path, scene.get("textures", {}))
         run(RAYLANE, "export", path, "--format", "glsl", "-o", CACHE / "scene.glsl")
         self.shader = (CACHE / "scene.glsl").read_text()
+        self.source = "shader.inc"
+        self.sizes = {"WIDTH": self.width, "HEIGHT": self.height}
+        self.sizes["TEXTURE_HEIGHT"], self.sizes["TEXTURE_WIDTH"] = self.texels.shape[:2]
 
     def programs(self, peer: str) -> list[Path]:
         if peer == "llvmpipe" and self.shader.count("\n") > LLVMPIPE_LINES:
             return []
-        sizes = {"WIDTH": self.width, "HEIGHT": self.height}
-        sizes |= {"TEXTURE_WIDTH": self.texels.shape[1], "TEXTURE_HEIGHT": self.texels.shape[0]}
-        return [build(variant, self.shader, sizes) for variant in variants(peer)]
+        return [build(variant, self.shader, self.sizes, self.source) for variant in variants(peer)]
 
     def time(self, peer: str, threads: int) -> Result | None:
         results = []

@@ -14,13 +14,14 @@ import numpy as np
 from PIL import Image
 
 import batches
+import paths
 import peers
 import python_part
 import scenes
 from peers import CACHE, RAYLANE, ROOT, run
 from report import Row, chart, figure, rewrite, table
 
-PARTS = ["race", "simd", "threads", "large", "batches", "embedding", "python", "kernels"]
+PARTS = ["race", "simd", "paths", "threads", "large", "batches", "embedding", "python", "kernels"]
 # A peer draws our picture if few pixels differ by more than a few 8-bit levels.
 LEVELS, MOST_PIXELS_OFF = 8, 0.02
 OUR_IMAGE = CACHE / "ours.png"
@@ -152,6 +153,7 @@ def main() -> None:
     entries = []
     for name in arguments.scenes:
         kinds = {"large"} if name in scenes.LARGE else {"race", "simd", "threads", "embedding"}
+        kinds |= {"paths"} if Path(name).stem in paths.SCENES else set()
         wanted = [part for part in PARTS if part in kinds and part in rows]
         if not wanted or (arguments.compile_only and "race" not in wanted):
             continue
@@ -162,6 +164,8 @@ def main() -> None:
         if arguments.compile_only:
             for peer in arguments.peers:
                 peers.Contest(scene).programs(peer)
+            if "paths" in wanted and "ispc" in arguments.peers:
+                paths.PathContest(scene).programs("ispc")
         elif "large" in wanted:
             rows["large"].append(label | large(scene, arguments.threads))
         else:
@@ -170,6 +174,8 @@ def main() -> None:
                 rows["race"].append(label | entry.race(arguments.peers))
             if "simd" in wanted:
                 rows["simd"].append(label | entry.simd())
+            if "paths" in wanted and "ispc" in arguments.peers:
+                rows["paths"].append(label | paths.race(scene, arguments.threads))
             if "threads" in wanted:
                 rows["threads"].append(label | entry.scaling())
             if "embedding" in wanted:

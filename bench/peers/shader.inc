@@ -70,6 +70,7 @@ struct Size { float x, y; };
 static const uniform Size iResolution = {WIDTH, HEIGHT};
 #include "scene.inc"
 
+#ifndef SAMPLES
 EXPORT void draw_block(uniform int left, uniform int right, uniform int bottom, uniform int top,
                        uniform float planes[]) {
   FOR_PIXELS {
@@ -80,3 +81,4 @@ EXPORT void draw_block(uniform int left, uniform int right, uniform int bottom, 
     planes[at + 2 * WIDTH * HEIGHT] = color.z;
   }
 }
+#endif
