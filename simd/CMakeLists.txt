@@ -16,6 +16,8 @@ function(raylane_compile_per_target target source)
     add_library(${part} OBJECT ${source})
     target_link_libraries(${part} PRIVATE hwy::hwy ${ARGN})
     target_compile_definitions(${part} PRIVATE RAYLANE_TARGET_NAME="${CMAKE_MATCH_1}")
+    # GCC 12 can mistake an optimized loop's address for a null pointer, and then drop whole calls.
+    target_compile_options(${part} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-delete-null-pointer-checks>)
     if(CMAKE_MATCH_1 STREQUAL scalar)
       target_compile_options(${part} PRIVATE -fno-tree-vectorize) # the baseline must stay scalar
     else()

@@ -6,8 +6,13 @@ namespace raylane::test {
 namespace {
 
 Scene load(const std::string& name) {
-  return Scene::load(RAYLANE_SCENES "/" + name + ".json",
-                     {{"/image/width", 64}, {"/image/height", 48}, {"/image/samples", 1}});
+  const Scene scene =
+      Scene::load(RAYLANE_SCENES "/" + name + ".json",
+                  {{"/image/width", 64}, {"/image/height", 48}, {"/image/samples", 1}});
+  // The formulas are for a point, not for a pixel's footprint.
+  const Value* textures = scene.document().find("textures");
+  const bool has_chart = textures != nullptr && textures->find("chart") != nullptr;
+  return has_chart ? scene.with("/textures/chart/filter", "bilinear") : scene;
 }
 
 Picture stored_chart() { return read_picture(RAYLANE_SCENES "/textures/chart.png"); }

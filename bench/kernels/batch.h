@@ -22,9 +22,9 @@ struct Batch {
   Torus torus;
   Capsule capsule;
   View view;  ///< of that torus alone, at the origin
-  Material material;
+  TexelView texture;
   int texture_side;
-  std::vector<Vec3f> texels;  ///< the material's, bottom row first
+  std::vector<Vec3f> texels;  ///< the texture's, bottom row first
 };
 
 constexpr std::array kKernelNames{"plane",   "sphere", "box",        "cylinder", "torus",

@@ -49,7 +49,7 @@ void march(const Batch& batch, Column& results) {
 }
 
 void triplanar(const Batch& batch, Column& results) {
-  const Sampler sampler(batch.material);
+  const Sampler sampler(batch.texture);
   PerPacket<std::array<Tap, 3>> taps;
   for (const int packet : kAllPackets) {
     const Float3 p = load3(batch.points, packet * kLanes);
@@ -65,7 +65,7 @@ void triplanar(const Batch& batch, Column& results) {
 }
 
 void polar(const Batch& batch, Column& results) {
-  const Sampler sampler(batch.material);
+  const Sampler sampler(batch.texture);
   PerPacket<Tap> taps;
   for (const int packet : kAllPackets)
     taps[packet] = sampler.locate(polar_map(load3(batch.points, packet * kLanes)));

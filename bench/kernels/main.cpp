@@ -114,7 +114,7 @@ void run(const std::filesystem::path& folder) {
                           .torus = {0.75F, 0.25F},
                           .capsule = {0.4F, 0.2F},
                           .view = frame.view,
-                          .material = frame.materials.back(),
+                          .texture = frame.materials.back()[Slot::color]->front().picture,
                           .texture_side = kTextureSide,
                           .texels = std::move(texels)};
   fill_columns(batch, random);

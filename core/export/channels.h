@@ -30,19 +30,8 @@ class ShaderChannels {
   std::string functions_;
 };
 
-/// Prints lookups in a material's texture.
-class SymbolSampler {
- public:
-  SymbolSampler(Listing& listing, const Material& material, ShaderChannels& channels)
-      : listing_(listing), material_(material), lookup_(channels.lookup_for(material.texture)) {}
-
-  Symbol3 operator()(const Uv<Symbol>& uv) const { return add({}, 1.0F, uv); }
-  Symbol3 add(const Symbol3& sum, Symbol weight, const Uv<Symbol>& uv) const;
-
- private:
-  Listing& listing_;
-  const Material& material_;
-  std::string lookup_;
-};
+/// Prints the colour of a material with a texture, at a point and normal in its own space.
+Symbol3 textured_color(Listing& listing, const Material& material, const Symbol3& p,
+                       const Symbol3& normal, ShaderChannels& channels);
 
 }  // namespace raylane

@@ -7,7 +7,6 @@
 #include <set>
 
 #include "core/lower/lower.h"
-#include "simd/formulas/mappings.h"
 
 namespace raylane {
 namespace {
@@ -167,7 +166,7 @@ class ThingPrinter {
   Symbol3 albedo(Listing& listing, const Placement& placement, const Coat& coat,
                  const std::vector<Warp>& warps, Symbol3 normal) {
     const Material& material = frame_.materials[coat.material];
-    if (material.texture.texels == nullptr) return convert<Symbol>(material.plain[Channel::albedo]);
+    if (material[Slot::color] == nullptr) return convert<Symbol>(material.plain[Channel::albedo]);
     Symbol3 p = listing.add_vector("p");
     if (material.in_world_space) {
       p = (p + convert<float>(origin_)) * static_cast<float>(frame_.view.world->unit);
@@ -175,15 +174,7 @@ class ThingPrinter {
       p = coat.frame(in_space(warps, coat.space, to_object_space(placement)(p)));
       normal = (coat.rotation * placement.rotation)(normal);
     }
-    const SymbolSampler texture(listing, material, channels_);
-    if (material.mapping == Mapping::polar)
-      return texture(polar_map(p)) * material.plain[Channel::albedo];
-    if (material.mapping == Mapping::planar)
-      return texture(planar_map(p, planar_axis(material.axes))) * material.plain[Channel::albedo];
-    const Symbol3 weights = triplanar_weights(normal, material.sharpness, material.normalize);
-    Symbol3 sum{};
-    for (int axis = 0; axis < 3; ++axis) sum = texture.add(sum, weights[axis], planar_map(p, axis));
-    return sum * material.plain[Channel::albedo];
+    return textured_color(listing, material, p, normal, channels_);
   }
 
   /// Where two operands have one colour nothing is mixed, so their distances go unprinted.

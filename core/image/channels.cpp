@@ -9,6 +9,8 @@
 #include <ImfTestFile.h>
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
 #include <limits>
 
 #include "core/image/files.h"
@@ -31,6 +33,12 @@ template <class Sample> Channels split(const Raster& raster, const Sample* sampl
     for (size_t i = 0; i < count; ++i) to[i] = samples[i * stride + channel] / kWhite;
   }
   return image;
+}
+
+bool is_exr(const std::filesystem::path& file) {
+  // Looking at a pipe's first bytes would use them up.
+  std::error_code ignored;  // the reader reports it
+  return std::filesystem::is_regular_file(file, ignored) && Imf::isOpenExrFile(file.c_str());
 }
 
 }  // namespace
@@ -72,10 +80,25 @@ Channels read_exr(const std::filesystem::path& file) {
 }
 
 Channels read_channels(const std::filesystem::path& file) {
-  // Looking at a pipe's first bytes would use them up.
-  if (std::filesystem::is_regular_file(file) && Imf::isOpenExrFile(file.c_str()))
-    return read_exr(file);
-  return channels_of(read_raster(file, 0));
+  return is_exr(file) ? read_exr(file) : channels_of(read_raster(file, 0));
+}
+
+Raster read_rgb(const std::filesystem::path& file) {
+  if (!is_exr(file)) return read_raster(file, 3);
+  const Channels image = read_exr(file);
+  const auto named = [&](const char* name) -> const float* {
+    const auto found = std::ranges::find(image.list, name, &NamedPlane::name);
+    return found != image.list.end() ? found->values.get() : nullptr;
+  };
+  std::array planes{named("R"), named("G"), named("B")};
+  if (std::ranges::count(planes, nullptr) > 0)
+    planes.fill(image.list.size() == 1 ? image.list[0].values.get() : named("Y"));
+  if (planes[0] == nullptr || named("RY") != nullptr)
+    throw Error(
+        fmt::format("cannot read {}: it has neither R, G and B nor a grey channel", file.string()));
+  const auto values = std::make_shared<std::vector<float>>(3 * image.pixels());
+  for (size_t i = 0; i < values->size(); ++i) (*values)[i] = planes[i % 3][i / 3];
+  return {image.width, image.height, 3, values->data(), values};
 }
 
 }  // namespace raylane

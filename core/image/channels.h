@@ -40,4 +40,8 @@ Channels read_exr(const std::filesystem::path& file);
 /// R, G and B or else Y, and perhaps A. Integers are scaled so that white is 1, and not decoded.
 Channels read_channels(const std::filesystem::path& file);
 
+/// The same files as three channels. An OpenEXR file needs R, G and B, or else just one channel
+/// or Y, which is then grey.
+Raster read_rgb(const std::filesystem::path& file);
+
 }  // namespace raylane

@@ -1,4 +1,4 @@
-// From a picture to the texels that the kernels read.
+// The pictures of textures, shared by all that read them.
 #pragma once
 
 #include <filesystem>
@@ -7,7 +7,7 @@
 #include <mutex>
 #include <optional>
 
-#include "core/image/raster.h"
+#include "core/image/texels.h"
 #include "raylane/image.hpp"
 #include "raylane/texture.hpp"
 
@@ -22,12 +22,6 @@ struct TextureSource {
 /// are taken to be sRGB.
 enum class TextureUse : uint8_t { color, data };
 
-struct Texels {
-  int width, height;
-  Encoding encoding;              ///< that the picture was taken to have
-  std::shared_ptr<float> values;  ///< laid out as TexelView describes
-};
-
 /// A picture that is decoded once, and turned into texels once for each way in which it is read.
 class TexturePicture {
  public:
@@ -39,7 +33,7 @@ class TexturePicture {
   Encoding default_encoding(TextureUse use) const;
 
   /// They live as long as the picture. Any thread may ask.
-  const Texels& texels(Encoding encoding) const;
+  const Texels& texels(Encoding encoding, bool with_mip_maps) const;
   /// Those whose values lie there, or null.
   const Texels* texels_at(const float* values) const;
 

@@ -180,8 +180,13 @@ Scene Scene::with_parameters(const Record& values) const {
 
 Scene Scene::with_textures(const Textures& textures) const {
   SceneSource source = state_->source;
-  for (const auto& [name, texture] : textures)
+  std::vector<std::string_view> known;
+  for (const auto& entry : state_->description.palette->textures) known.emplace_back(entry.first);
+  for (const auto& [name, texture] : textures) {
+    if (std::ranges::count(known, name) == 0)
+      throw named(source.name, unknown_name("texture", name, known));
     source.assets.textures.insert_or_assign(name, texture);
+  }
   return source.read(time(), state_.get());
 }
 

@@ -51,9 +51,16 @@ struct Assets {
 
 /// An entry of `textures`.
 struct NamedTexture {
-  std::shared_ptr<const TexturePicture> picture;
+  std::shared_ptr<const TexturePicture> picture;  ///< null for a pattern
   std::optional<Encoding> encoding;
   Filter filter;
+  std::optional<std::array<Wrap, 2>> wrap;
+  PatternView pattern;
+
+  /// Builds mip-maps if the filter wants them, unless there will be no footprints.
+  TextureView view(TextureUse use, bool has_footprints) const;
+  /// The largest of each colour.
+  Vec3f brightest(const TextureView& view) const;
 };
 
 /// Textures and materials.
@@ -66,7 +73,9 @@ struct Palette {
   MaterialNumbers numbers;
 };
 
-/// For look_up in the kernels, and valid as long as the palette. Throws a Fault at an unknown name.
+/// Throws a Fault at an unknown name.
+const NamedTexture& find_texture(const Value& name, const Palette& palette);
+/// A picture for look_up in the kernels, valid as long as the palette. A pattern is a Fault.
 TexelView texture_named(const Value& name, const Palette& palette, TextureUse use);
 
 /// A light in the scene's own space and units.
@@ -125,6 +134,8 @@ Rule material_rule();
 /// Every file that went into the description.
 std::vector<std::filesystem::path> files_of(const Description& description);
 
+/// Fills the textures and pictures of a palette that has its assets.
+void read_textures(const Value& entries, Palette& palette, const Palette* earlier);
 Palette read_palette(const Fields& scene, const Assets& assets, const Palette* earlier);
 Camera read_camera(const Value& object, const Film& film, const Box3& objects);
 Method read_method(const Value& object);

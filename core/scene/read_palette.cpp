@@ -1,5 +1,4 @@
-// Reads textures and materials.
-#include "core/document/words.h"
+// Reads the materials, after the textures that they name.
 #include "core/scene/description.h"
 
 namespace raylane {
@@ -7,24 +6,27 @@ namespace {
 
 const Rule kShare{.low = 0, .high = 1};
 
-const Form& texture_form() {
-  static const Form form{
-      {"file", rules::text,
-       "A PNG, JPEG or Radiance HDR file, relative to the scene. A texture from memory needs "
-       "none."},
-      {"filter", rules::one_of({"nearest", "bilinear"}), "How texels are interpolated.",
-       "bilinear"},
-      {"color_space", rules::one_of({"srgb", "linear"}),
-       "Of the file's values. By default sRGB for integers."},
-  };
-  return form;
-}
+struct SlotKey {
+  const char* key;
+  Channel channel;
+};
+
+/// In the order of Slot.
+constexpr std::array<SlotKey, kSlotCount> kSlotKeys{{{"texture", Channel::albedo},
+                                                     {"emission_texture", Channel::emission},
+                                                     {"roughness_texture", Channel::finish},
+                                                     {"metalness_texture", Channel::finish},
+                                                     {"normal_texture", Channel::normal},
+                                                     {"bump_texture", Channel::normal}}};
 
 const Form& material_form() {
+  static const Rule names = rules::either({rules::text, rules::list_of(rules::text)});
+  static const Rule factors = rules::either({rules::pair, rules::vector});
   static const Form form{
       {"color", rules::color,
        "0.8 grey by default; with a texture, a tint that is white by default."},
-      {"texture", rules::text, "A name from `textures`."},
+      {"texture", names,
+       "A name from `textures`; or three, for a tri-planar map along x, y and z."},
       {"roughness", kShare, "0 is a mirror. 0.5 by default, or 0 with `transmission`."},
       {"metalness", kShare, "1 for a metal, whose reflections take its colour.", 0},
       {"emission", rules::color, "The radiance that the surface gives off."},
@@ -33,10 +35,18 @@ const Form& material_form() {
       {"absorption",
        {.length = 3, .low = 0, .high = 1e18},
        "The extinction of red, green and blue inside, for each unit of length."},
-      {"mapping", rules::one_of({"planar", "triplanar", "polar"}),
-       "From a surface point to (u, v).", "triplanar"},
-      {"scale", rules::pair, "Multiplies (u, v).", 1},
-      {"offset", rules::pair, "Is then added to (u, v).", 0},
+      {"emission_texture", names, "Multiplies `emission`, which then is white by default."},
+      {"roughness_texture", names, "Its green multiplies `roughness`, which then is 1 by default."},
+      {"metalness_texture", names, "Its blue multiplies `metalness`, which then is 1 by default."},
+      {"normal_texture", names, "A normal map: red leans along u, and green along v."},
+      {"normal_strength", {.low = -1e3, .high = 1e3}, "Multiplies the normal map's slopes.", 1},
+      {"bump_texture", names, "Heights that shade the surface without moving it."},
+      {"bump_height", rules::number, "Of white above black, in the node's units.", 0.02},
+      {"mapping", rules::one_of({"planar", "triplanar", "polar", "spherical", "solid"}),
+       "From a surface point to (u, v). Tri-planar by default, or solid with only patterns."},
+      {"scale", factors, "Multiplies (u, v), or the point of a solid map.", 1},
+      {"offset", factors, "Is then added.", 0},
+      {"unmirror", rules::flag, "Make lettering read correctly from every side.", false},
       {"space", rules::one_of({"object", "world"}), "Whether the texture moves with its node.",
        "object"},
       {"axes", rules::one_of({"xy", "xz", "zy"}), "The coordinates of a planar map.", "xy"},
@@ -49,53 +59,21 @@ const Form& material_form() {
   return form;
 }
 
-/// Decodes a file only if neither this palette nor the earlier one holds it.
-std::shared_ptr<const TexturePicture> picture_for(const TextureSource& source, Palette& palette,
-                                                  const Palette* earlier) {
-  const auto find_in = [&](const Palette& holder) {
-    const auto found = std::ranges::find_if(
-        holder.pictures, [&](const auto& picture) { return picture->is_from(source); });
-    return found != holder.pictures.end() ? *found : nullptr;
-  };
-  if (auto own = find_in(palette)) return own;
-  const auto kept = earlier != nullptr ? find_in(*earlier) : nullptr;
-  return palette.pictures.emplace_back(kept ? kept : std::make_shared<TexturePicture>(source));
-}
-
-NamedTexture read_texture(const std::string& name, const Value& object, Palette& palette,
-                          const Palette* earlier) {
-  const Fields fields(object, texture_form());
-  const auto& [folder, in_memory] = palette.assets;
-  TextureSource source;
-  if (const auto given = in_memory.find(name); given != in_memory.end()) {
-    source.file = name;
-    source.memory = given->second;
-  } else if (fields.has("file")) {
-    source.file = folder / fields["file"].text();
-  } else {
-    throw Fault(object, "the key \"file\" is missing");
-  }
-  std::optional<Encoding> encoding;
-  if (fields.has("color_space")) encoding = fields.choice<Encoding>("color_space");
-  try {
-    return {picture_for(source, palette, earlier), encoding, fields.choice<Filter>("filter")};
-  } catch (const Error& error) {
-    fields.fail("file", error.what());
-  }
-}
-
 void read_optics(const Fields& fields, Material& material) {
   const auto number = [&](const char* key) { return static_cast<float>(fields.number(key)); };
   const auto set = [&](Channel channel, const Vec3f& value, bool used) {
     material.plain[channel] = value;
     if (used) material.channels.add(channel);
   };
-  const bool glossy =
-      fields.has("roughness") || fields.has("metalness") || fields.has("transmission");
-  const float usual_roughness = fields.has("transmission") ? 0 : 0.5F;
+  const bool glossy = fields.has("roughness") || fields.has("metalness") ||
+                      fields.has("transmission") || material.textured.has(Channel::finish);
+  const float usual_roughness = material[Slot::roughness] != nullptr ? 1
+                                : fields.has("transmission")         ? 0
+                                                                     : 0.5F;
+  const float usual_metalness = material[Slot::metalness] != nullptr ? 1 : 0;
   set(Channel::finish,
-      {fields.has("roughness") ? number("roughness") : usual_roughness, number("metalness"),
-       glossy ? 1.0F : 0.0F},
+      {fields.has("roughness") ? number("roughness") : usual_roughness,
+       fields.has("metalness") ? number("metalness") : usual_metalness, glossy ? 1.0F : 0.0F},
       glossy);
   set(Channel::glass, {number("transmission"), number("ior"), 0},
       number("transmission") > 0 || fields.has("ior"));
@@ -103,53 +81,118 @@ void read_optics(const Fields& fields, Material& material) {
        {std::pair("emission", Channel::emission), std::pair("absorption", Channel::absorption)}) {
     if (fields.has(key)) set(channel, to_vec3f(fields.vector(key)), !fields.vector(key).isZero(0));
   }
-  material.brightest_emission = material.plain[Channel::emission];
+}
+
+/// The texture of each axis.
+std::array<const NamedTexture*, 3> textures_in(const Value& names, const Palette& palette) {
+  const bool listed = names.kind() == Value::Kind::list;
+  if (listed && names.list().size() != 3) throw Fault(names, "expected one name or a list of 3");
+  std::array<const NamedTexture*, 3> textures{};
+  for (size_t axis = 0; axis < 3; ++axis)
+    textures[axis] = &find_texture(listed ? names.list()[axis] : names, palette);
+  return textures;
+}
+
+Mapping choose_mapping(const Fields& fields, const Palette& palette) {
+  const char* listed = nullptr;
+  const char* picture = nullptr;
+  bool textured = false;
+  for (const auto& [key, channel] : kSlotKeys) {
+    if (!fields.has(key)) continue;
+    textured = true;
+    if (fields[key].kind() == Value::Kind::list) listed = key;
+    if (textures_in(fields[key], palette)[0]->picture) picture = key;
+  }
+  const bool solid = textured && picture == nullptr && listed == nullptr;
+  const Mapping mapping = fields.has("mapping") ? fields.choice<Mapping>("mapping")
+                          : solid               ? Mapping::solid
+                                                : Mapping::triplanar;
+  if (listed != nullptr && mapping != Mapping::triplanar)
+    fields.fail(listed, "only a tri-planar map takes a texture for each axis");
+  if (mapping != Mapping::solid) return mapping;
+  if (picture != nullptr) fields.fail(picture, "a solid map takes patterns, not pictures");
+  if (fields.has("normal_texture"))
+    fields.fail("normal_texture", "a solid map has no u and v to lean along; use `bump_texture`");
+  return mapping;
+}
+
+Vec3f read_factors(const Fields& fields, const char* key, Mapping mapping) {
+  const size_t count = mapping == Mapping::solid ? 3 : 2;
+  if (fields[key].kind() == Value::Kind::list && fields[key].list().size() != count) {
+    fields.fail(key, count == 3 ? "expected a number or a list of 3, as the mapping is solid"
+                                : "expected a number or a list of 2, as the mapping is not solid");
+  }
+  Vec3f factors{};
+  for (size_t i = 0; i < count; ++i) factors[i] = static_cast<float>(fields.component(key, i));
+  return factors;
+}
+
+void read_mapping(const Fields& fields, const Palette& palette, Material& material) {
+  material.mapping = choose_mapping(fields, palette);
+  material.axes = fields.choice<Axes>("axes");
+  material.in_world_space = fields["space"].text() == "world";
+  material.normalize = fields["normalize"].flag();
+  material.sharpness = static_cast<float>(fields.number("sharpness"));
+  material.scale = read_factors(fields, "scale", material.mapping);
+  material.offset = read_factors(fields, "offset", material.mapping);
+  material.unmirror = fields["unmirror"].flag();
+  if (material.unmirror && material.mapping == Mapping::polar) {  // u becomes 1 − u
+    material.offset.x += material.scale.x;
+    material.scale.x = -material.scale.x;
+  }
+}
+
+/// Returns the brightest colour of the emission's texture, or white.
+Vec3f read_slots(const Fields& fields, const Palette& palette, Material& material) {
+  // A globe's north pole must not blend with its south pole.
+  const bool ends_at_poles =
+      material.mapping == Mapping::spherical && material.scale.y == 1 && material.offset.y == 0;
+  Vec3f brightest = fields.has("emission_texture") ? Vec3f{} : Vec3f{1, 1, 1};
+  for (size_t slot = 0; slot < kSlotKeys.size(); ++slot) {
+    const auto& [key, channel] = kSlotKeys[slot];
+    if (!fields.has(key)) continue;
+    const bool is_color = channel == Channel::albedo || channel == Channel::emission;
+    AxisTextures views;
+    const auto textures = textures_in(fields[key], palette);
+    for (size_t axis = 0; axis < 3; ++axis) {
+      const NamedTexture& texture = *textures[axis];
+      views[axis] = texture.view(is_color ? TextureUse::color : TextureUse::data, true);
+      if (ends_at_poles && !texture.wrap) views[axis].picture.wrap[1] = Wrap::clamp;
+      if (channel == Channel::emission) brightest = max(brightest, texture.brightest(views[axis]));
+    }
+    // One picture for roughness and metalness is read once.
+    const bool packed =
+        static_cast<Slot>(slot) == Slot::metalness && fields[key] == fields["roughness_texture"];
+    material.slots[slot] =
+        packed ? material.slots[slot - 1] : std::make_shared<AxisTextures>(views);
+    material.textured.add(channel);
+    if (is_color) material.plain[channel] = {1, 1, 1};
+  }
+  material.channels.add(material.textured);
+  material.normal_strength = static_cast<float>(fields.number("normal_strength"));
+  material.bump_height = static_cast<float>(fields.number("bump_height"));
+  // Weights that are not normalized add up to more than 1.
+  const bool overlaps = material.mapping == Mapping::triplanar && !material.normalize;
+  return brightest * (overlaps && fields.has("emission_texture") ? 3.0F : 1.0F);
 }
 
 Material read_material(const Value& object, const Palette& palette) {
   const Fields fields(object, material_form());
   Material material;
-  if (fields.has("texture")) {
-    material.texture = texture_named(fields["texture"], palette, TextureUse::color);
-    material.plain[Channel::albedo] = {1, 1, 1};
-  }
+  read_mapping(fields, palette, material);
+  const Vec3f brightest_texel = read_slots(fields, palette, material);
   if (fields.has("color")) material.plain[Channel::albedo] = to_vec3f(fields.vector("color"));
   read_optics(fields, material);
-  material.mapping = fields.choice<Mapping>("mapping");
-  material.axes = fields.choice<Axes>("axes");
-  material.in_world_space = fields["space"].text() == "world";
-  material.normalize = fields["normalize"].flag();
-  material.sharpness = static_cast<float>(fields.number("sharpness"));
-  for (size_t i = 0; i < 2; ++i) {
-    material.scale[i] = static_cast<float>(fields.component("scale", i));
-    material.offset[i] = static_cast<float>(fields.component("offset", i));
-  }
+  material.brightest_emission = material.plain[Channel::emission] * brightest_texel;
   return material;
 }
 
 }  // namespace
 
-TexelView texture_named(const Value& name, const Palette& palette, TextureUse use) {
-  const auto found = palette.textures.find(name.text());
-  if (found == palette.textures.end()) {
-    std::vector<std::string_view> names;
-    for (const auto& texture : palette.textures) names.emplace_back(texture.first);
-    throw Fault(name, unknown_name("texture", name.text(), names));
-  }
-  const auto& [picture, encoding, filter] = found->second;
-  const Texels& texels = picture->texels(encoding.value_or(picture->default_encoding(use)));
-  return {texels.values.get(), texels.width, texels.height, filter};
-}
-
 Palette read_palette(const Fields& scene, const Assets& assets, const Palette* earlier) {
   Palette palette;
   palette.assets = assets;
-  auto& textures = palette.textures;
-  for (const auto& [name, texture] : scene["textures"].record())
-    textures[name] = read_texture(name, texture, palette, earlier);
-  for (const auto& [name, texture] : assets.textures) {
-    if (!textures.contains(name)) textures[name] = read_texture(name, Record{}, palette, earlier);
-  }
+  read_textures(scene["textures"], palette, earlier);
   palette.materials.resize(kDefaultMaterial + 1);
   for (const auto& [name, material] : scene["materials"].record()) {
     palette.numbers[name] = static_cast<int>(palette.materials.size());
@@ -159,7 +202,6 @@ Palette read_palette(const Fields& scene, const Assets& assets, const Palette* e
   return palette;
 }
 
-Rule texture_rule() { return rules::object(texture_form); }
 Rule material_rule() { return rules::object(material_form); }
 
 }  // namespace raylane

@@ -44,6 +44,14 @@ def wood(u: float, v: float) -> Color:
     return mix((0.85, 0.62, 0.36), (0.6, 0.36, 0.18), 0.8 * ring + 0.1 + 0.1 * wave(40 * v + bend))
 
 
+def studs(u: float, v: float) -> Color:
+    """The normals of a flat sheet with one round stud."""
+    x, y = 2 * u - 1, 2 * v - 1
+    if math.hypot(x, y) > 0.7:
+        x = y = 0
+    return (0.5 + x / 2, 0.5 + y / 2, 0.5 + math.sqrt(1 - x * x - y * y) / 2)
+
+
 def png(draw: Callable[[float, float], Color]) -> bytes:
     def chunk(kind: bytes, data: bytes) -> bytes:
         checksum = zlib.crc32(kind + data)
@@ -64,5 +72,5 @@ def png(draw: Callable[[float, float], Color]) -> bytes:
 
 
 if __name__ == "__main__":
-    for texture in (chart, tiles, wood):
+    for texture in (chart, studs, tiles, wood):
         Path(__file__).with_name(f"{texture.__name__}.png").write_bytes(png(texture))

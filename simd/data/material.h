@@ -5,8 +5,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
+#include <memory>
 
-#include "simd/numbers/vec3.h"
+#include "simd/data/texture.h"
 
 namespace raylane {
 
@@ -48,21 +49,18 @@ template <class T> struct PerChannel {
   }
 };
 
-enum class Filter : uint8_t { nearest, bilinear };
-
-/// Linear RGB floats, bottom row first. A border of one texel repeats the opposite edge, so that
-/// a bilinear lookup never wraps, and one spare float follows.
-struct TexelView {
-  const float* texels = nullptr;
-  int32_t width = 0, height = 0;  ///< without the border
-  Filter filter = Filter::bilinear;
-};
-
-enum class Mapping : uint8_t { planar, triplanar, polar };
+enum class Mapping : uint8_t { planar, triplanar, polar, spherical, solid };
 enum class Axes : uint8_t { xy, xz, zy };
 
 /// The axis that a planar map on these two looks along.
 constexpr int planar_axis(Axes axes) { return 2 - static_cast<int>(axes); }
+
+/// What a material can take from a texture.
+enum class Slot : uint8_t { color, emission, roughness, metalness, normal, bump };
+constexpr int kSlotCount = 6;
+
+/// For the projections along x, y and z. They differ only in a tri-planar map.
+using AxisTextures = std::array<TextureView, 3>;
 
 struct Material {
   /// Each channel's value, which a texture multiplies. The normal has none.
@@ -71,13 +69,21 @@ struct Material {
   /// No point emits more than this, in any of the three colours.
   Vec3f brightest_emission{};
 
-  TexelView texture;  ///< with no texels, the colour is plain
+  std::array<std::shared_ptr<const AxisTextures>, kSlotCount> slots;
+  ChannelSet textured;  ///< those that a slot feeds
+  float normal_strength = 1;
+  float bump_height = 0;  ///< of white above black, in the units of the mapped point
+
   Mapping mapping = Mapping::triplanar;
   Axes axes = Axes::xy;
   bool in_world_space = false;
   bool normalize = true;
+  bool unmirror = false;  ///< each planar projection, by the side that it is seen from
   float sharpness = 1;
-  std::array<float, 2> scale{1, 1}, offset{0, 0};
+  Vec3f scale{1, 1, 1}, offset{};  ///< only a solid map has a third coordinate
+
+  /// Null where there is no texture.
+  const AxisTextures* operator[](Slot slot) const { return slots[static_cast<size_t>(slot)].get(); }
 };
 
 }  // namespace raylane

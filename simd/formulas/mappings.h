@@ -15,9 +15,22 @@ template <class T> HWY_INLINE Uv<T> planar_map(const Vec3<T>& p, int along) {
   return {along == 0 ? p.z : p.x, along == 1 ? p.z : p.y};
 }
 
+/// Factors for the u and v of a planar map that make lettering read correctly. `side` is 1 where
+/// the surface faces along the axis and −1 where it faces against it. The flip between the two
+/// lies where a tri-planar map gives the projection no weight, so it leaves no seam.
+template <class T> HWY_INLINE Uv<T> unmirroring(int along, const T& side) {
+  return {along == 0 ? -side : along == 2 ? side : T(1.0F), along == 1 ? -side : T(1.0F)};
+}
+
 /// u goes once around the y axis; v is the height.
 template <class T> HWY_INLINE Uv<T> polar_map(const Vec3<T>& p) {
   return {mul_add(arctangent(p.z, p.x), 0.5F * std::numbers::inv_pi_v<float>, 0.5F), p.y};
+}
+
+/// Longitude and latitude, as on a globe seen from outside: v is 0 and 1 at the poles.
+template <class T> HWY_INLINE Uv<T> spherical_map(const Vec3<T>& p) {
+  return {polar_map(Vec3<T>{p.x, p.y, -p.z}).u,
+          mul_add(arctangent(p.y, hypot(p.x, p.z)), std::numbers::inv_pi_v<float>, 0.5F)};
 }
 
 /// A tri-planar map is the sum of the planar maps along the three axes, with these weights: how

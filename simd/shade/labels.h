@@ -18,8 +18,8 @@ struct Labels {
   }
 };
 
-HWY_INLINE Float3 label_of(int32_t id, const Brush& brush, const Surfaces& surfaces, int packet) {
-  const Uv<Float> uv = brush.coordinates(surfaces.position[packet], surfaces.normal[packet]);
+HWY_INLINE Float3 label_of(int32_t id, const Chart& chart, const Surfaces& surfaces, int packet) {
+  const Uv<Float> uv = chart.coordinates(surfaces.position[packet], surfaces.normal[packet]);
   return {static_cast<float>(id), uv.u, uv.v};
 }
 
@@ -49,12 +49,11 @@ inline void label_solid(const Frame& frame, const Patch& patch, const Surfaces& 
       }
       const Primitive* primitive = run_alone(solid, instruction, plain, count);
       if (primitive == nullptr) continue;
-      const Brush brush(frame, placement, solid.coats[primitive->coat], solid.warps.data(),
-                        Brush::Use::coordinates);
+      const Chart chart(frame, placement, solid.coats[primitive->coat], solid.warps.data());
       for (int i = 0; i < count; ++i) {
         keep_stronger(instruction, kept[i],
                       {plain.distances[instruction.slot][i],
-                       label_of(primitive->id, brush, surfaces, patch.packets[first + i])});
+                       label_of(primitive->id, chart, surfaces, patch.packets[first + i])});
       }
     }
     for (int i = 0; i < count; ++i)
@@ -71,10 +70,10 @@ HWY_NOINLINE inline void label(const Frame& frame, const Patch& patch, const Sur
     return;
   }
   const Plane& plane = frame.view.world->planes[patch.thing];
-  const Brush brush(frame, plane.placement, plane.coat, nullptr, Brush::Use::coordinates);
+  const Chart chart(frame, plane.placement, plane.coat, nullptr);
   for (int i = 0; i < patch.count; ++i) {
     labels.set(patch.packets[i], patch.lanes[i],
-               label_of(plane.id, brush, surfaces, patch.packets[i]));
+               label_of(plane.id, chart, surfaces, patch.packets[i]));
   }
 }
 

@@ -79,7 +79,7 @@ class RAYLANE_API Scene {
 
   /// With new values for some of its `parameters`. Throws Error for one that it does not declare.
   Scene with_parameters(const Record& values) const;
-  /// With these textures from memory added, or in place of those of their names.
+  /// With these in place of the textures of their names. Throws Error for a name that it lacks.
   Scene with_textures(const Textures& textures) const;
   /// The scene at another time. It shares what still holds, as `with` does.
   Scene at(double seconds) const;
