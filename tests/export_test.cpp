@@ -99,6 +99,21 @@ TEST_CASE("export: mappings, blended materials, shadows and samples give the sam
       stage(json(kStillLife), textured(folder, "nearest")).with("/integrator/type", "albedo"));
 }
 
+TEST_CASE("export: wraps, spherical and unmirrored maps give the same picture") {
+  const Folder folder;
+  const Scene scene = stage(json(kStillLife), textured(folder, "bilinear"));
+  check_same_picture(scene.with({{"/textures/noise/wrap", "mirror"},
+                                 {"/textures/noise/wrap_v", "clamp"},
+                                 {"/materials/ring/mapping", "spherical"},
+                                 {"/materials/box/unmirror", true},
+                                 {"/materials/floor/unmirror", true}}));
+  const auto error = [&](const Record& changes) {
+    return error_of([&] { to_glsl(scene.with(changes)); });
+  };
+  check_contains(error({{"/materials/box/bump_texture", "noise"}}), "`bump_texture`");
+  check_contains(error({{"/textures/noise", Record{{"pattern", "grid"}}}}), "`pattern`");
+}
+
 TEST_CASE("export: random trees give the same picture with each integrator") {
   unsigned seed = 0;
   for (const std::string integrator : {"direct", "depth", "facing", "normal"}) {

@@ -104,6 +104,102 @@ TEST_CASE_FIXTURE(Painted, "a polar map has no seam at the wrap and no NaN at a 
   check_pixels(pole, [](const Pixel& pixel) { return pixel.color.length() < 2; });
 }
 
+TEST_CASE_FIXTURE(Painted, "a spherical map takes longitude and latitude") {
+  check_albedo(
+      scene(kBall, R"({"mapping": "spherical", "scale": [2, 3], "offset": 0})"),
+      [&](Point p, Point) {
+        return texture.bilinear(2 * (std::atan2(-p.z, p.x) / (2 * kPi) + 0.5),
+                                3 * (std::asin(p.unit().y) / kPi + 0.5));
+      },
+      0.001);
+}
+
+TEST_CASE_FIXTURE(Painted, "coordinates are clamped or mirrored, each on its own") {
+  const auto clamped = [](double x, int size) { return std::clamp(x, 0.5 / size, 1 - 0.5 / size); };
+  const auto mirrored = [&](double x, int size) {
+    return clamped(std::abs(std::remainder(x, 2)), size);
+  };
+  const Scene flat = scene(kBall, R"({"mapping": "planar", "scale": 2, "offset": 0})");
+  check_albedo(flat.with("/textures/t/wrap", "clamp"), [&](Point p, Point) {
+    return texture.bilinear(clamped(2 * p.x, 7), clamped(2 * p.y, 5));
+  });
+  check_albedo(flat.with({{"/textures/t/wrap", "mirror"}, {"/textures/t/wrap_v", "repeat"}}),
+               [&](Point p, Point) { return texture.bilinear(mirrored(2 * p.x, 7), 2 * p.y); });
+  check_albedo(
+      flat.with({{"/textures/t/wrap", "mirror"}, {"/textures/t/filter", "nearest"}}),
+      [&](Point p, Point) { return texture.nearest(mirrored(2 * p.x, 7), mirrored(2 * p.y, 5)); },
+      0.004);
+}
+
+TEST_CASE_FIXTURE(Painted, "unmirrored, a picture reads from left to right on every side") {
+  const Scene ball = scene(kBall, R"({"unmirror": true})");
+  const auto expected = [&](Point p, Point n) {
+    Point sum{};
+    for (const Point axis : {Point{1, 0, 0}, Point{0, 1, 0}, Point{0, 0, 1}}) {
+      const Point outward = axis * (n.dot(axis) < 0 ? -1 : 1);
+      const Point up = axis.y == 0 ? Point{0, 1, 0} : Point{0, 0, -outward.y};
+      sum = sum + texture.bilinear(p.dot(up.cross(outward)) / 2 + 0.5, p.dot(up) / 2 + 0.5) *
+                      normalized(n.abs()).dot(axis);
+    }
+    return sum;
+  };
+  check_albedo(ball, expected);
+  check_albedo(ball.with("/camera/position", {-3, -3, -3}), expected);
+  check_albedo(
+      ball.with("/materials/m/mapping", "polar"),
+      [&](Point p, Point) {
+        return texture.bilinear((std::atan2(-p.z, p.x) / (2 * kPi) + 0.5) / 2 + 0.5, p.y / 2 + 0.5);
+      },
+      0.001);
+}
+
+TEST_CASE_FIXTURE(Painted, "a tri-planar map may have a texture for each axis") {
+  const Scene mixed =
+      scene(kBall, "{}")
+          .with(
+              {{"/textures/green",
+                json(R"({"pattern": "noise", "colors": ["#00ff00", "#00ff00"]})")},
+               {"/textures/blue", json(R"({"pattern": "grid", "colors": ["#0000ff", "#0000ff"]})")},
+               {"/materials/m/texture", json(R"(["t", "green", "blue"])")}});
+  check_albedo(mixed, [&](Point p, Point n) {
+    const Point w = normalized(n.abs());
+    return texture.triplanar(p, {w.x, 0, 0}) + Point{0, w.y, w.z};
+  });
+}
+
+TEST_CASE_FIXTURE(Painted, "keys that do not go together are refused") {
+  const Scene ball = scene(kBall, "{}").with("/textures/p/pattern", "checker");
+  const auto error = [&](const char* changes) {
+    return error_of([&] { ball.with(json(changes).record()); });
+  };
+  check_contains(error(R"({"/materials/m/mapping": "solid"})"), "takes patterns, not pictures");
+  check_contains(error(R"({"/materials/m/texture": ["t", "t"]})"), "one name or a list of 3");
+  check_contains(
+      error(R"({"/materials/m/texture": ["t", "t", "t"], "/materials/m/mapping": "polar"})"),
+      "only a tri-planar map");
+  check_contains(error(R"({"/materials/m/scale": [1, 2, 3]})"), "a list of 2");
+  check_contains(error(R"({"/materials/m/bump_texture": "lost"})"), "/materials/m/bump_texture");
+  check_contains(error(R"({"/textures/p/file": "a.png"})"), "only a picture");
+  check_contains(error(R"({"/textures/p/octaves": 2})"), "only noise");
+  check_contains(error(R"({"/textures/p/colors": ["#000000"]})"), "2 colours");
+  const uint8_t white = 255;
+  check_contains(error_of([&] {
+                   ball.with_textures({{"tt", Texture({&white, 1, 1, 1})}});
+                 }),
+                 "unknown texture");
+}
+
+TEST_CASE_FIXTURE(Painted, "a file is decoded once, however its path is spelled") {
+  std::filesystem::create_symlink(file, folder / "link.png");
+  const Scene thrice = scene(kBall, "{}")
+                           .with({{"/textures/u/file", folder / "./noise.png"},
+                                  {"/textures/v/file", folder / "link.png"}});
+  const std::string shader =
+      to_glsl(thrice.with("/materials/m/texture", json(R"(["t", "u", "v"])")));
+  CHECK(contains(shader, "iChannel0"));
+  CHECK_FALSE(contains(shader, "iChannel1"));
+}
+
 TEST_CASE_FIXTURE(Painted, "a texture lies in the space of the node that names the material") {
   const Value nested =
       json(R"({"type": "union", "scale": 1.5, "rotate": [20, 40, -10], "children": [
@@ -193,6 +289,15 @@ TEST_CASE("a Radiance HDR texture is linear and keeps its range") {
   const Picture picture = as_rendered(file, 2, 1);
   CHECK(picture.at(0, 0) == Point{1, 0.5, 0.25} * 0x1p20);
   CHECK(picture.at(1, 0) == Point{1, 1.5, 0.5} * 0x1p-20);
+}
+
+TEST_CASE("an OpenEXR texture keeps every bit") {
+  const Folder folder;
+  const Scene source = stage(kBall, {{"/environment/color", {1e-7, 3.3, 4e6}}});
+  source.render().save(folder / "t.exr");
+  Picture expected{source.width(), source.height(), {}};
+  for (const Pixel& pixel : pixels_of(source)) expected.texels.push_back(pixel.color);
+  CHECK(as_rendered(folder / "t.exr", expected.width, expected.height).texels == expected.texels);
 }
 
 TEST_CASE("a photograph is turned upright by its EXIF orientation") {
