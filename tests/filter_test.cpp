@@ -41,7 +41,7 @@ Picture stripes(int side, int width) {
 
 TEST_CASE_FIXTURE(Filtered, "a magnified texture has the bits of a bilinear one") {
   const Scene scene = painted(json(R"({"type": "box", "size": [2, 2, 2], "material": "m"})"),
-                              texture(noise(7, 5)), R"({"scale": 0.5})");
+                              texture(noise(7, 5)), R"({"scale": 0.2})");
   CHECK(same_bits(scene.render(), scene.with("/textures/t/filter", "bilinear").render()));
 }
 
@@ -62,7 +62,7 @@ TEST_CASE_FIXTURE(Filtered, "one filtered sample comes close to many unfiltered 
   for (const Scene& scene :
        {painted(kFloor, texture(noise(100, 75)), R"({"scale": 0.3})").with("/camera", kLowView),
         painted(kFloor, texture(stripes(128, 4)), R"({"scale": 0.3})").with("/camera", kLowView),
-        painted(kBall, texture(noise(128, 64)), R"({"mapping": "polar", "scale": [3, 1]})")
+        painted(kBall, texture(noise(128, 64)), R"({"mapping": "polar", "scale": [9, 3]})")
             .with("/camera/fov", 15)}) {
     const Scene plain = scene.with("/textures/t/filter", "bilinear");
     const Scene truth = plain.with("/image/samples", 1024);

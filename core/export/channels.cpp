@@ -54,8 +54,12 @@ void refuse_unprintable(const Palette& palette) {
 }
 
 std::string ShaderChannels::lookup_for(const TexelView& view) {
-  const auto channel = std::ranges::find(pictures_, view.texels) - pictures_.begin();
-  if (channel == std::ssize(pictures_)) pictures_.push_back(view.texels);
+  const TexturePicture& picture = **std::ranges::find_if(
+      palette_.pictures, [&](const auto& held) { return held->texels_at(view.texels) != nullptr; });
+  const Texels& texels = *picture.texels_at(view.texels);
+  const std::pair content(&picture, texels.encoding);
+  const auto channel = std::ranges::find(pictures_, content) - pictures_.begin();
+  if (channel == std::ssize(pictures_)) pictures_.push_back(content);
   const bool nearest = view.filter == Filter::nearest;
   std::string name = fmt::format("{}{}", nearest ? "nearest" : "bilinear", channel);
   if (view.wrap != std::array<Wrap, 2>{}) {
@@ -65,9 +69,6 @@ std::string ShaderChannels::lookup_for(const TexelView& view) {
   if (std::ranges::count(lookups_, name) > 0) return name;
   lookups_.push_back(name);
 
-  const TexturePicture& picture = **std::ranges::find_if(
-      palette_.pictures, [&](const auto& held) { return held->texels_at(view.texels) != nullptr; });
-  const Texels& texels = *picture.texels_at(view.texels);
   const std::string place =
       fmt::format("vec2({}, {})", place_along('u', view.width, view.wrap[0], nearest),
                   place_along('v', view.height, view.wrap[1], nearest));

@@ -25,7 +25,7 @@ class ShaderChannels {
 
  private:
   const Palette& palette_;
-  std::vector<const float*> pictures_;
+  std::vector<std::pair<const TexturePicture*, Encoding>> pictures_;
   std::vector<std::string> lookups_;
   std::string functions_;
 };

@@ -102,6 +102,7 @@ Frame make_frame(const Description& description, const World& world) {
                        .eye = to_vec3d(description.camera.position / world.unit),
                        .spread = static_cast<float>(spread_of(description)),
                        .sided = description.palette->channels.has(Channel::glass) ||
+                                description.palette->channels.has(Channel::normal) ||
                                 description.palette->channels.has(Channel::absorption)},
               .samples = description.film.samples,
               .transparent = lighting.transparent,

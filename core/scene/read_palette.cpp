@@ -103,7 +103,11 @@ Mapping choose_mapping(const Fields& fields, const Palette& palette) {
     if (fields[key].kind() == Value::Kind::list) listed = key;
     if (textures_in(fields[key], palette)[0]->picture) picture = key;
   }
-  const bool solid = textured && picture == nullptr && listed == nullptr;
+  const auto is_pair = [&](const char* key) {
+    return fields[key].kind() == Value::Kind::list && fields[key].list().size() == 2;
+  };
+  const bool solid = textured && picture == nullptr && listed == nullptr && !is_pair("scale") &&
+                     !is_pair("offset");
   const Mapping mapping = fields.has("mapping") ? fields.choice<Mapping>("mapping")
                           : solid               ? Mapping::solid
                                                 : Mapping::triplanar;

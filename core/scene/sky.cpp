@@ -64,7 +64,7 @@ template <class Paint> TexelView Sky::add_map(int width, int height, const Paint
   }
   const Texture texture(Pixels{.data = &colors[0].x, .width = width, .height = height});
   maps_.push_back(std::make_unique<TexturePicture>(TextureSource{.file = {}, .memory = texture}));
-  return {maps_.back()->texels(Encoding::linear).values.get(), width, height};
+  return {maps_.back()->texels(Encoding::linear, false).values.get(), width, height};
 }
 
 /// Each patch of the sky acts as one parallel light for each colour: the sum of its texels' lights,

@@ -58,9 +58,12 @@ class Brush {
         values[i] = mul_add(tilts[i], strength, values[i]);
       }
     }
-    for (int i = 0; i < stroke.count; ++i)
-      values[i] =
-          tilted(stroke.normal(i), values[i], stroke.footprints.directions[stroke.packets[i]]);
+    for (int i = 0; i < stroke.count; ++i) {
+      // Seen from inside, a bump is a dent.
+      const int packet = stroke.packets[i];
+      values[i] = tilted(stroke.normal(i), values[i] * stroke.surfaces.side[packet],
+                         stroke.footprints.directions[packet]);
+    }
   }
 
   /// The slot's colours, or its tilts.
