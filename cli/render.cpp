@@ -31,6 +31,10 @@ Batch batch_of(const RenderArguments& arguments) {
   batch.scenes.assign(arguments.scenes.begin(), arguments.scenes.end());
   batch.changes = arguments.flags.changes();
   batch.options = arguments.flags.options();
+  batch.options.time_limit = arguments.batch.options.time_limit;
+  batch.options.checkpoint_interval =
+      arguments.watch ? 0 : arguments.batch.options.checkpoint_interval;
+  batch.options.preview_interval = arguments.batch.options.preview_interval;
   for (const std::string& sweep : arguments.sweeps) batch.sweeps.push_back(parse_sweep(sweep));
   batch.layers.clear();
   for (const auto& names : {arguments.layers, arguments.aovs}) {
@@ -77,6 +81,10 @@ BatchSummary run(Batch batch, const std::function<bool()>& outdated) {
   batch.options.progress = [&](double share) {
     bar.show(share);
     return !interrupted() && !outdated();
+  };
+  batch.options.notify = [&](const std::string& message) {
+    bar.erase();
+    report_error(message);
   };
   FailureLog log;
   batch.on_failure = [&](const BatchFailure& failure) {
@@ -154,7 +162,9 @@ void add_batch_flags(CLI::App& command, RenderArguments& arguments) {
   add("--overrides", "FILE", "An image for each line of this JSON Lines file",
       [&batch](const std::string& file) { batch.overrides = file; });
   add("--shard", "I/N", "Only every Nth image, starting with number I, counted from 0", set_shard);
-  command.add_flag("--resume", batch.resume, "Render only what is missing or stale")
+  command
+      .add_flag("--resume", batch.resume,
+                "Render only what is missing or stale, and continue from checkpoints")
       ->group("Batches");
   CLI::Option* manifest =
       add("--manifest", "FILE", "In place of raylane-manifest.jsonl in the output's folder",
@@ -164,6 +174,19 @@ void add_batch_flags(CLI::App& command, RenderArguments& arguments) {
           "--no-manifest", [&batch] { batch.manifest.emplace(); }, "Write only the images")
       ->excludes(manifest)
       ->group("Batches");
+}
+
+void add_long_render_flags(CLI::App& command, RenderOptions& options) {
+  const auto add = [&](const char* flag, double& seconds, const char* help) {
+    return command.add_option(flag, seconds, help)->type_name("SECONDS")->group("Long renders");
+  };
+  add("--time-limit", options.time_limit,
+      "Take only the samples that fit in this time, for each image");
+  add("--checkpoint-every", options.checkpoint_interval,
+      "Save FILE.checkpoint, for --resume; 0 for never")
+      ->capture_default_str();
+  add("--preview-every", options.preview_interval, "Write FILE.preview.png; 0 for never")
+      ->capture_default_str();
 }
 
 }  // namespace
@@ -184,11 +207,13 @@ void add_render_command(CLI::App& app) {
         ->allow_extra_args(false)
         ->type_name("LIST");
   };
-  add_list("--aov", arguments->aovs, "More layers: depth, normal, albedo, z, position, uv, id");
+  add_list("--aov", arguments->aovs,
+           "More layers: depth, normal, albedo, z, position, uv, id, alpha, variance");
   add_list("--layer", arguments->layers, "Layers in place of the colour");
   arguments->flags.add_to(command);
   command.add_flag("--watch", arguments->watch, "Render again whenever an input file is saved");
   add_batch_flags(command, *arguments);
+  add_long_render_flags(command, arguments->batch.options);
   command.callback([arguments] {
     const Batch batch = batch_of(*arguments);
     defer_interrupts();

@@ -35,6 +35,10 @@ void SceneFlags::add_to(CLI::App& command) {
                                 "Rays a pixel, in place of the scene's")
       ->type_name("N");
   command
+      .add_option_function<double>("--noise", override_with("/image/noise"),
+                                   "A pixel takes no more samples once its noise is below this")
+      ->type_name("LEVEL");
+  command
       .add_option_function<double>("--precision", override_with("/integrator/precision"),
                                    "Hit tolerance in pixels; 0.01 is for references")
       ->type_name("PIXELS");

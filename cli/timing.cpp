@@ -22,8 +22,7 @@ Timing time_frames(const Scene& scene, const SimdTarget& target, RenderOptions o
   options.simd = target.name;
   options.rebuild = true;
   const Region region = scene.region(options);
-  const Image image(region.width, region.height, {Layer::color}, PixelType::float32,
-                    scene.encoding());
+  const Image image = scene.make_image({Layer::color}, options);
   for (int frame = 0; frame < schedule.warmup; ++frame) scene.render(image.buffers(), options);
 
   std::vector<double> times;

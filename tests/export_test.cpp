@@ -71,6 +71,31 @@ void check_same_picture(const Scene& scene) {
   CHECK(wrong < 3 * area / 200);
 }
 
+TEST_CASE("a shader applies the exposure and the tone map") {
+  const Scene scene = stage(
+      json(R"({"type": "torus"})"),
+      {{"/image/exposure", 1.5}, {"/image/tone_map", "filmic"}, {"/image/encoding", "linear"}});
+  std::string shader = to_glsl(scene);
+  check_compiles(shader);
+  check_contains(shader, "(develop(pixel_color(fragCoord)))");
+  shader.replace(shader.find("vec3 pixel_color"), 10, "vec3 raw");
+  shader.insert(shader.find("void mainImage"),
+                "vec3 pixel_color(vec2 p) { return develop(raw_color(p)); }\n");
+  shader.insert(shader.find("float tone_map"), "#undef LINEAR_IO\n");
+  const std::vector<float> planes =
+      draw(shader, scene.width(), scene.height(), noise(kTextureSide, kTextureSide));
+  const Image ours = scene.render({Layer::color}, {}, PixelType::uint8);
+  const auto* bytes = static_cast<const uint8_t*>(ours.buffers()[0].data);
+  const int width = scene.width();
+  const int area = width * scene.height();
+  int wrong = 0;
+  for (int i = 0; i < area; ++i)
+    wrong += std::abs(255 * planes[area - width - i / width * width + i % width] - bytes[3 * i]) < 4
+                 ? 0
+                 : 1;
+  CHECK(wrong < area / 100);
+}
+
 Record textured(const Folder& folder, const char* filter) {
   const std::string file = folder.write("noise.png", png_of(noise(kTextureSide, kTextureSide)));
   return {{"/textures", Record{{"noise", Record{{"file", file}, {"filter", filter}}}}},

@@ -128,7 +128,7 @@ TEST_CASE("data comes from the pixel's centre at any sample count") {
   for (const char* type : {"depth", "facing", "normal"}) {
     const Scene shown = many.with("/integrator/type", type);
     CHECK(same_bits(one.with("/integrator/type", type).render(), shown.render()));
-    CHECK(shown.encoding() == Encoding::linear);
+    CHECK(shown.image_settings().encoding == Encoding::linear);
   }
   CHECK(one.with("/image/samples", {}).samples() == 16);
 }

@@ -1,9 +1,4 @@
 // The manifest, and batches that are stopped, resumed or divided.
-#include <spawn.h>
-
-#include <csignal>
-#include <thread>
-
 #include "core/render/grants.h"
 #include "tests/support/batch.h"
 
@@ -11,27 +6,6 @@ namespace raylane::test {
 namespace {
 
 const std::string kFilm = "raylane render film.json -o 'o/f##.png' ";
-
-/// Starts a command line, and signals it once a file exists. Returns the signal that ended it.
-int signal_when_present(const Folder& folder, const std::string& arguments, const std::string& file,
-                        int signal) {
-  const std::string line = "cd '" + folder / "" + "' && exec '" RAYLANE_COMMAND "' " + arguments;
-  const std::array<const char*, 4> words{"sh", "-c", line.c_str(), nullptr};
-  // The tests themselves may run with Ctrl-C ignored.
-  const auto before = std::signal(SIGINT, SIG_DFL);
-  pid_t child = 0;
-  REQUIRE(posix_spawnp(&child, "sh", nullptr, nullptr, const_cast<char**>(words.data()), environ) ==
-          0);
-  std::signal(SIGINT, before);
-  int status = 0;
-  while (!std::filesystem::exists(folder / file)) {
-    if (waitpid(child, &status, WNOHANG) == child) return 0;
-    std::this_thread::sleep_for(std::chrono::microseconds(200));
-  }
-  kill(child, signal);
-  waitpid(child, &status, 0);
-  return WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-}
 
 TEST_CASE_FIXTURE(Studio, "the manifest's hashes are xxhsum's, and its camera is the scene's") {
   REQUIRE(run(kFilm + "--frames 5 --sweep size=2 --crop 1,2,30,20") == 0);

@@ -28,7 +28,8 @@ constexpr std::string_view kScene = R"({
 
 /// Saves a random picture, and returns its texels.
 std::vector<Vec3f> save_noise(const std::filesystem::path& file, std::mt19937& random) {
-  const Image image(kTextureSide, kTextureSide, {Layer::color}, PixelType::uint8, Encoding::linear);
+  const Image image(kTextureSide, kTextureSide, {Layer::color}, PixelType::uint8,
+                    {.encoding = Encoding::linear});
   auto* bytes = static_cast<uint8_t*>(image.buffers()[0].data);
   std::vector<Vec3f> texels(size_t{kTextureSide} * kTextureSide);
   for (int i = 0; i < 3 * kTextureSide * kTextureSide; ++i) {

@@ -59,6 +59,7 @@ class Run {
 
   /// How many jobs like this one may be under way. Spare ones keep threads busy behind a slow job.
   size_t room_for(const Job& job) const {
+    if (batch_.options.time_limit > 0) return 1;  // each image has all threads for its time
     const size_t most = 4 * static_cast<size_t>(tbb::this_task_arena::max_concurrency());
     return std::clamp<size_t>(std::bit_floor(kMemoryBudget / (job.bytes(batch_) + 1)), 1, most);
   }
@@ -89,6 +90,14 @@ class Run {
     RenderOptions options = batch_.options;
     options.statistics = nullptr;
     options.progress = [&](double share) { return advance(share - std::exchange(counted, share)); };
+    options.checkpoint = options.preview = "";
+    options.notify = [&](const std::string& message) {
+      const std::scoped_lock lock(mutex_);
+      if (!batch_.options.notify) return;
+      const std::string image = plan_.describe(job.shot);
+      batch_.options.notify(fmt::format("{}: {}{}", batch_.scenes[job.shot.scene].string(), message,
+                                        image.empty() ? "" : " [" + image + "]"));
+    };
     job.attempt([&] {
       if (stopped_) return;
       if (!batch_.stream)

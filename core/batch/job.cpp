@@ -6,6 +6,8 @@
 #include "core/batch/hash.h"
 #include "core/image/files.h"
 #include "core/image/save.h"
+#include "core/render/passes.h"
+#include "core/render/render.h"
 
 namespace raylane {
 namespace {
@@ -20,6 +22,14 @@ void refuse_to_overwrite_inputs(const Scene& scene, const std::vector<Output>& o
       }
     }
   }
+}
+
+void refuse_to_drop_alpha(const Scene& scene, const Batch& batch,
+                          const std::vector<Output>& outputs) {
+  if (!scene.image_settings().transparent) return;
+  if (batch.stream) throw Error("a stream of raw RGB frames cannot hold a transparent background");
+  for (const Output& output : outputs)
+    pixel_type_for(output.file, layers_to_render(scene, output.layers));
 }
 
 bool takes_bytes(const Output& output) {
@@ -56,10 +66,12 @@ size_t Job::bytes(const Batch& batch) const {
   const Region region = scene->region(batch.options);
   for (const Layer layer : batch.layers)
     sum += kCopies * sample * channel_count(layer) * region.width * region.height;
+  if (needs_passes(*scene, batch.options) || can_stop_early(*scene))
+    sum += sizeof(TileProgress) / (kTileWidth * kTileHeight) * region.width * region.height;
   return sum;
 }
 
-void Job::write_outputs(const RenderOptions& options, const Manifest* manifest, bool resume) {
+void Job::write_outputs(RenderOptions options, const Manifest* manifest, bool resume) {
   std::vector<Output> stale;
   std::vector<Layer> layers;
   for (const Output& output : outputs) {
@@ -75,26 +87,33 @@ void Job::write_outputs(const RenderOptions& options, const Manifest* manifest, 
     return;
   }
 
-  const Image image = scene->render(
+  if (std::error_code missing; !std::filesystem::is_other(outputs[0].file, missing)) {
+    options.checkpoint = outputs[0].file.string() + ".checkpoint";
+    options.preview = outputs[0].file.string() + ".preview.png";
+    options.resume = resume;
+  }
+  Image image = scene->make_image(
       layers, options,
       std::ranges::all_of(stale, takes_bytes) ? PixelType::uint8 : PixelType::float32);
+  const Rendering rendering = render_image(*scene, image, options);
   for (const Output& output : stale) {
-    Image pixels = output.layers.size() == 1 ? image.only(output.layers[0]) : image;
+    Image pixels = outputs.size() > 1 ? image.only(output.layers[0]) : image;
     if (takes_bytes(output)) pixels = as_bytes(pixels);
     const std::string bytes = encode_file(pixels, output.file);
     // The line comes first, so that no kill can leave an image that the manifest does not know.
     write_file(output.file, bytes, [&] {
       if (manifest == nullptr) return;
       manifest->add(output.file, provenance.hash_for(output), hash_of(bytes),
-                    provenance.details_for(output, pixels));
+                    provenance.details_for(pixels));
     });
   }
+  rendering.clean_up();
   outcome = Outcome::rendered;
 }
 
 JobSource::JobSource(const Batch& batch, const Plan& plan, bool with_provenance)
     : batch_(batch), plan_(plan), number_(batch.shard.index) {
-  if (with_provenance) historian_.emplace(batch.options);
+  if (with_provenance) fingerprinter_.emplace(batch.options);
 }
 
 std::shared_ptr<Job> JobSource::next() {
@@ -121,8 +140,11 @@ void JobSource::read(Job& job) {
   latest_->region(batch_.options);  // throws for a crop that does not fit
   if (!batch_.stream) job.outputs = plan_.outputs(shot);
   refuse_to_overwrite_inputs(*latest_, job.outputs);
-  if (historian_)
-    job.provenance = historian_->trace(*latest_, shot.frame, plan_.variants()[shot.variant]);
+  refuse_to_drop_alpha(*latest_, batch_, job.outputs);
+  if (fingerprinter_) {
+    job.provenance = provenance_of(*latest_, shot.frame, plan_.variants()[shot.variant],
+                                   batch_.options.time_limit, *fingerprinter_);
+  }
   job.scene = latest_;
 }
 

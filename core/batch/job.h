@@ -25,7 +25,7 @@ struct Job {
   /// Roughly the most memory that it takes at once.
   size_t bytes(const Batch& batch) const;
   /// Renders and writes the outputs that need it. `manifest` may be null.
-  void write_outputs(const RenderOptions& options, const Manifest* manifest, bool resume);
+  void write_outputs(RenderOptions options, const Manifest* manifest, bool resume);
 };
 
 /// Makes a shard's jobs in order. Each scene is read after the one before it, and so shares the
@@ -42,7 +42,7 @@ class JobSource {
 
   const Batch& batch_;
   const Plan& plan_;
-  std::optional<Historian> historian_;
+  std::optional<Fingerprinter> fingerprinter_;
   int64_t number_;
   std::optional<std::pair<size_t, SceneSource>> loaded_;    ///< by scene
   std::optional<std::pair<int64_t, SceneSource>> changed_;  ///< by variant of that scene

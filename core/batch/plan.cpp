@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "core/render/targets.h"
+#include "core/render/render.h"
 
 namespace raylane {
 namespace {
@@ -12,7 +12,7 @@ namespace {
 namespace fs = std::filesystem;
 
 void check_settings(const Batch& batch) {
-  kernels_named(batch.options.simd);
+  check_options(batch.options);
   if (batch.shard.index < 0 || batch.shard.index >= batch.shard.count) {
     throw Error(fmt::format("there is no shard {} of {}; shards count from 0", batch.shard.index,
                             batch.shard.count));

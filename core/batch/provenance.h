@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/batch/plan.h"
+#include "core/render/fingerprint.h"
 
 namespace raylane {
 
@@ -12,24 +13,11 @@ struct Provenance {
   /// The hash for one of the image's files.
   std::string hash_for(const Output& output) const;
   /// The details for one of the image's files, which holds `pixels`.
-  Record details_for(const Output& output, const Image& pixels) const;
+  Record details_for(const Image& pixels) const;
 };
 
-/// Hashes each file once, and each part of a document once for as long as it stays the same.
-class Historian {
- public:
-  explicit Historian(const RenderOptions& options);
-
-  /// Throws Error for a file that cannot be read.
-  Provenance trace(const Scene& scene, int frame, Record variant);
-
- private:
-  const std::string& hash_of_member(const std::string& name, const Value& member);
-
-  const RenderOptions& options_;
-  std::string arithmetic_;
-  std::map<std::filesystem::path, std::string> files_;
-  std::map<std::string, std::pair<Value, std::string>> members_;
-};
+/// Throws Error for a file that cannot be read.
+Provenance provenance_of(const Scene& scene, int frame, Record variant, double time_limit,
+                         Fingerprinter& fingerprinter);
 
 }  // namespace raylane

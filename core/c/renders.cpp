@@ -25,7 +25,21 @@ RenderOptions options_of(const raylane_render_options* given) {
   if (given->simd != nullptr) options.simd = given->simd;
   if (given->progress != nullptr)
     options.progress = [given](double share) { return given->progress(share, given->user) != 0; };
+  options.time_limit = given->time_limit;
+  options.checkpoint = given_or(given->checkpoint, "");
+  options.preview = given_or(given->preview, "");
+  if (given->checkpoint_interval != 0) options.checkpoint_interval = given->checkpoint_interval;
+  if (given->preview_interval != 0) options.preview_interval = given->preview_interval;
+  options.resume = given->resume != 0;
+  if (given->notify != nullptr)
+    options.notify = [given](const std::string& message) {
+      given->notify(message.c_str(), given->user);
+    };
   return options;
+}
+
+void hand_back(int samples, const raylane_render_options* options) {
+  if (options != nullptr && options->samples != nullptr) *options->samples = samples;
 }
 
 }  // namespace
@@ -40,7 +54,7 @@ raylane_status raylane_render(const raylane_scene* scene, const raylane_buffer* 
     std::vector<Buffer> targets;
     for (const raylane_buffer& buffer : array_of(buffers, count, "buffers"))
       targets.push_back(buffer_of(buffer));
-    scene_of(scene).render(targets, options_of(options));
+    hand_back(scene_of(scene).render(targets, options_of(options)), options);
   });
 }
 
@@ -51,7 +65,7 @@ raylane_status raylane_render_file(const raylane_scene* scene, const char* file,
     std::vector<Layer> wanted;
     for (const char* name : array_of(layers, count, "layers")) wanted.push_back(layer_of(name));
     if (wanted.empty()) wanted.push_back(Layer::color);
-    const PixelType type = pixel_type_for(required(file, "file"), wanted);
-    scene_of(scene).render(wanted, options_of(options), type).save(file);
+    hand_back(scene_of(scene).render_file(required(file, "file"), wanted, options_of(options)),
+              options);
   });
 }

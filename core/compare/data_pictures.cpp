@@ -39,8 +39,8 @@ const DataPicture* data_in_name(std::string_view file, size_t channels) {
 
 std::vector<Plane> as_data_picture(const std::vector<Plane>& planes, const Channels& source,
                                    Layer layer, double depth_scale) {
-  const Image image(source.width, source.height, {layer}, PixelType::float32, Encoding::linear,
-                    depth_scale);
+  const Image image(source.width, source.height, {layer}, PixelType::float32,
+                    {.depth_scale = depth_scale});
   auto* values = static_cast<float*>(image.buffer(layer).data);
   for (size_t i = 0; i < source.pixels(); ++i)
     for (const Plane& plane : planes) *values++ = plane.get()[i];

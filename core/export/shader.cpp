@@ -4,8 +4,10 @@
 #include <bit>
 
 #include "core/export/things.h"
+#include "core/image/develop.h"
 #include "core/image/files.h"
 #include "core/render/frame.h"
+#include "core/render/shutter.h"
 #include "core/render/state.h"
 #include "core/render/threads.h"
 #include "raylane/export.hpp"
@@ -109,9 +111,23 @@ vec3 pixel_color(vec2 center) {{
 }}
 )";
 
+constexpr std::string_view kDevelop = R"(
+float tone_map(float light) {{
+#ifdef LINEAR_IO
+  return light;
+#else
+{}#endif
+}}
+
+vec3 develop(vec3 color) {{
+  vec3 exposed = color * {};
+  return vec3(tone_map(exposed.x), tone_map(exposed.y), tone_map(exposed.z));
+}}
+)";
+
 constexpr std::string_view kMain = R"(
 void mainImage(out vec4 fragColor, in vec2 fragCoord) {{
-  fragColor = vec4({}(pixel_color(fragCoord)), 1.0);
+  fragColor = vec4({}({}), 1.0);
 }}
 )";
 
@@ -177,6 +193,17 @@ std::string print_shading(const Frame& frame, const Vec3d& origin,
                      literal(color_of_miss(frame)), surfaces, print_integrator(frame));
 }
 
+std::string print_main(const Frame& frame, const Film& film) {
+  const char* encode = film.encoding == Encoding::srgb ? "encode" : "";
+  if (frame.exposure == 1 && film.tone_map == ToneMap::none)
+    return fmt::format(kMain, encode, "pixel_color(fragCoord)");
+  Listing listing;
+  const Symbol light = listing.add("light", {});
+  const Symbol shown = film.tone_map == ToneMap::filmic ? filmic(light) : light;
+  return fmt::format(kDevelop, listing.print("return {};", {shown}), literal(frame.exposure)) +
+         fmt::format(kMain, encode, "develop(pixel_color(fragCoord))");
+}
+
 std::string print_film(const Frame& frame, const Film& film) {
   if (frame.lens.projection != Projection::perspective || frame.lens.radius > 0)
     throw Error("only a perspective camera with no aperture can be exported");
@@ -193,13 +220,14 @@ std::string print_film(const Frame& frame, const Film& film) {
   return fmt::format(kCamera, listing.print("return vec3({}, {}, {});", {ray.x, ray.y, ray.z})) +
          (frame.samples == 1 ? std::string(kOneSample)
                              : fmt::format(kManySamples, frame.samples, literal(0.5F / strata))) +
-         fmt::format(kMain, film.encoding == Encoding::srgb ? "encode" : "");
+         print_main(frame, film);
 }
 
 }  // namespace
 
 std::string to_glsl(const Scene& scene) {
   const Description& description = scene.state().description;
+  if (is_blurred(scene)) throw Error("motion blur from `animation.shutter` cannot be exported");
   std::string shader;
   run_on_threads(0, [&] {
     const auto world = scene.state().world(scene.state().detail());

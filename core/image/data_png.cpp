@@ -20,6 +20,7 @@ uint16_t stored(float value, Layer layer, double depth_scale) {
     case Layer::normal: return level_of(std::fmin(0.5 + 0.5 * value, 1.0) * kTop);
     case Layer::position: return level_of(32'768 + value * depth_scale);
     case Layer::uv: return level_of((value - std::floor(value)) * kTop);
+    case Layer::alpha: return level_of(value * kTop);
     case Layer::id:
       if (value > kTop) throw Error(fmt::format("the id {} needs an .exr file", value));
       return level_of(value);
@@ -37,7 +38,7 @@ std::string encode_data_png(const Image& image) {
   std::vector<uint16_t> levels(stored_channels * image.width() * image.height());
   for (size_t pixel = 0; pixel < levels.size(); pixel += stored_channels) {
     for (int channel = 0; channel < channels; ++channel)
-      levels[pixel + channel] = stored(*from++, layer, image.depth_scale());
+      levels[pixel + channel] = stored(*from++, layer, image.settings().depth_scale);
   }
 
   png_image png{};

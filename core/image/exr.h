@@ -6,7 +6,7 @@
 
 namespace raylane {
 
-/// An OpenEXR file of every layer, as 32-bit floats.
+/// An OpenEXR file of every layer.
 std::string encode_exr(const Image& image);
 
 }  // namespace raylane

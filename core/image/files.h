@@ -36,6 +36,12 @@ class ReadListener {
 
 std::string read_file(const std::filesystem::path& file, uintmax_t max_bytes);
 
+/// The earliest time there is for a missing file.
+inline std::filesystem::file_time_type modification_time(const std::filesystem::path& file) {
+  std::error_code missing;
+  return std::filesystem::last_write_time(file, missing);
+}
+
 /// Makes missing folders. The file appears whole or not at all, and a failure leaves the old one.
 /// `when_written` runs once the bytes are safe, just before the file appears.
 void write_file(const std::filesystem::path& file, std::string_view bytes,

@@ -12,14 +12,16 @@ namespace {
 /// In the order of Layer.
 const std::vector<LayerFacts>& all_layers() {
   static const std::vector<LayerFacts> layers{
-      {"color", {"R", "G", "B"}, true},
-      {"depth", {"depth"}, false},
-      {"normal", {"normal.X", "normal.Y", "normal.Z"}, false},
-      {"albedo", {"albedo.R", "albedo.G", "albedo.B"}, true},
-      {"z", {"Z"}, false},
-      {"position", {"position.X", "position.Y", "position.Z"}, false},
-      {"uv", {"uv.U", "uv.V"}, false},
-      {"id", {"id"}, false},
+      {"color", {"R", "G", "B"}, true, true, true},
+      {"depth", {"depth"}, false, false, false},
+      {"normal", {"normal.X", "normal.Y", "normal.Z"}, false, false, true},
+      {"albedo", {"albedo.R", "albedo.G", "albedo.B"}, true, true, true},
+      {"z", {"Z"}, false, false, false},
+      {"position", {"position.X", "position.Y", "position.Z"}, false, false, false},
+      {"uv", {"uv.U", "uv.V"}, false, false, false},
+      {"id", {"id"}, false, false, false},
+      {"alpha", {"A"}, false, true, true},
+      {"variance", {"variance.R", "variance.G", "variance.B"}, false, true, false},
   };
   return layers;
 }
@@ -46,8 +48,8 @@ Layer layer_named(std::string_view name) {
 }
 
 Image::Image(int width, int height, const std::vector<Layer>& layers, PixelType type,
-             Encoding encoding, double depth_scale)
-    : width_(width), height_(height), encoding_(encoding), depth_scale_(depth_scale) {
+             const ImageSettings& settings)
+    : width_(width), height_(height), settings_(settings) {
   if (width < 1 || height < 1) throw Error(fmt::format("an image cannot be {}x{}", width, height));
   for (const Layer layer : layers) {
     const std::ptrdiff_t pixel = size_of(type) * channel_count(layer);
@@ -56,6 +58,10 @@ Image::Image(int width, int height, const std::vector<Layer>& layers, PixelType 
     storage_.push_back(allocate_pixels(bytes));
     buffers_.push_back({layer, storage_.back().get(), type, pixel * width, pixel, size_of(type)});
   }
+}
+
+bool Image::has(Layer layer) const {
+  return std::ranges::count(buffers_, layer, &Buffer::layer) > 0;
 }
 
 const Buffer& Image::buffer(Layer layer) const {
@@ -67,8 +73,15 @@ const Buffer& Image::buffer(Layer layer) const {
 
 Image Image::only(Layer layer) const {
   Image part = *this;
-  part.buffers_ = {buffer(layer)};
-  part.storage_ = {storage_[&buffer(layer) - buffers_.data()]};
+  part.buffers_.clear();
+  part.storage_.clear();
+  const auto keep = [&](const Buffer& kept) {
+    part.buffers_.push_back(kept);
+    part.storage_.push_back(storage_[&kept - buffers_.data()]);
+  };
+  keep(buffer(layer));
+  if (layer == Layer::color && settings_.transparent && has(Layer::alpha))
+    keep(buffer(Layer::alpha));
   return part;
 }
 

@@ -12,6 +12,8 @@ struct LayerFacts {
   std::string_view name;
   std::vector<const char*> channels;  ///< as an EXR file names them
   bool is_color;                      ///< otherwise data, which no curve is applied to
+  bool is_sampled;                    ///< from all of a pixel's samples; otherwise from its centre
+  bool fits_half;                     ///< it needs no more than a half float
 };
 
 const LayerFacts& layer_facts(Layer layer);

@@ -58,6 +58,10 @@ bool LockedFile::ends_a_line() const {
   return last == '\n';
 }
 
+void LockedFile::sync() const {
+  if (fsync(descriptor_) != 0) fail();
+}
+
 void LockedFile::flush() const {
   if (close(dup(descriptor_)) != 0) fail();
 }

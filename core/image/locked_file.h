@@ -22,6 +22,8 @@ class LockedFile {
   bool ends_a_line() const;
   /// Reports the failures that a network file system holds back until a file is closed.
   void flush() const;
+  /// Waits until the bytes are on the disk.
+  void sync() const;
 
  private:
   int descriptor_ = -1;

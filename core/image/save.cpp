@@ -8,7 +8,7 @@
 #include <mutex>
 
 #include "core/image/data_png.h"
-#include "core/image/encoding.h"
+#include "core/image/develop.h"
 #include "core/image/exr.h"
 #include "core/image/files.h"
 #include "core/image/layers.h"
@@ -27,11 +27,19 @@ Format format_of(const std::filesystem::path& file, const std::vector<Layer>& la
     throw Error(fmt::format(
         "cannot write {}: expected a name that ends in .png, .jpg, .hdr or .exr", file.string()));
   }
+  if (std::ranges::is_permutation(layers, std::array{Layer::color, Layer::alpha})) {
+    if (extension == ".png") return Format::png;
+    throw Error(fmt::format(
+        "cannot write {}: a transparent background needs a .png or an .exr file", file.string()));
+  }
   if (layers.size() != 1)
     throw Error(
         fmt::format("cannot write {}: only an .exr file holds more than one layer; in a batch, "
                     "{{layer}} in the name gives each a file",
                     file.string()));
+  if (layers[0] == Layer::variance)
+    throw Error(
+        fmt::format("cannot write {}: the variance layer needs an .exr file", file.string()));
   if (!layer_facts(layers[0]).is_color) {
     if (extension == ".png") return Format::data_png;
     throw Error(fmt::format("cannot write {}: the {} layer needs a .png or an .exr file",
@@ -44,6 +52,17 @@ void append(void* string, void* data, int size) {
   static_cast<std::string*>(string)->append(static_cast<const char*>(data), size);
 }
 
+std::vector<uint8_t> rgba_of(const Image& bytes) {
+  const auto* color = static_cast<const uint8_t*>(bytes.buffer(Layer::color).data);
+  const auto* alpha = static_cast<const uint8_t*>(bytes.buffer(Layer::alpha).data);
+  std::vector<uint8_t> rgba(size_t{4} * bytes.width() * bytes.height());
+  for (size_t pixel = 0; pixel < rgba.size() / 4; ++pixel) {
+    std::copy_n(color + 3 * pixel, 3, &rgba[4 * pixel]);
+    rgba[4 * pixel + 3] = alpha[pixel];
+  }
+  return rgba;
+}
+
 /// Into memory, because stb does not report a failed write to a file.
 std::string encode_with_stb(const Image& image, Format format) {
   // Predicting each byte from the pixel to its left packs renders as well as trying every filter.
@@ -53,7 +72,7 @@ std::string encode_with_stb(const Image& image, Format format) {
   const Layer layer = image.buffers()[0].layer;
   const int width = image.width();
   const int height = image.height();
-  const int channels = channel_count(layer);
+  const int channels = image.has(Layer::alpha) ? 4 : 3;
   std::string encoded;
   int succeeded = 0;
   if (format == Format::hdr) {
@@ -64,7 +83,8 @@ std::string encode_with_stb(const Image& image, Format format) {
     succeeded = stbi_write_hdr_to_func(append, &encoded, width, height, channels, values.data());
   } else {
     const Image bytes = as_bytes(image);
-    const void* pixels = bytes.buffers()[0].data;
+    const std::vector<uint8_t> rgba = channels == 4 ? rgba_of(bytes) : std::vector<uint8_t>();
+    const void* pixels = channels == 4 ? rgba.data() : bytes.buffers()[0].data;
     succeeded = format == Format::png
                     ? stbi_write_png_to_func(append, &encoded, width, height, channels, pixels, 0)
                     : stbi_write_jpg_to_func(append, &encoded, width, height, channels, pixels, 95);
@@ -73,17 +93,23 @@ std::string encode_with_stb(const Image& image, Format format) {
   return encoded;
 }
 
+std::vector<Layer> layers_of(const Image& image) {
+  std::vector<Layer> layers;
+  for (const Buffer& buffer : image.buffers()) layers.push_back(buffer.layer);
+  return layers;
+}
+
 }  // namespace
 
 Image as_bytes(const Image& image) {
-  const Buffer& buffer = image.buffers()[0];
-  if (buffer.type == PixelType::uint8) return image;
-  Image bytes(image.width(), image.height(), {buffer.layer}, PixelType::uint8, image.encoding());
-  const size_t count =
-      static_cast<size_t>(image.width()) * image.height() * channel_count(buffer.layer);
-  encode_bytes({image.floats(buffer.layer), count},
-               layer_facts(buffer.layer).is_color ? image.encoding() : Encoding::linear,
-               static_cast<uint8_t*>(bytes.buffers()[0].data));
+  if (image.buffers()[0].type == PixelType::uint8) return image;
+  Image bytes(image.width(), image.height(), layers_of(image), PixelType::uint8, image.settings());
+  const float* alpha = image.has(Layer::alpha) ? image.floats(Layer::alpha) : nullptr;
+  for (const Buffer& buffer : bytes.buffers()) {
+    develop(buffer.layer,
+            {image.floats(buffer.layer), static_cast<size_t>(buffer.row_stride * image.height())},
+            alpha, image.settings(), static_cast<uint8_t*>(buffer.data));
+  }
   return bytes;
 }
 
@@ -94,9 +120,7 @@ PixelType pixel_type_for(const std::filesystem::path& file, const std::vector<La
 
 std::string encode_file(const Image& image, const std::filesystem::path& file) {
   const DefaultFloatMode float_mode;
-  std::vector<Layer> layers;
-  for (const Buffer& buffer : image.buffers()) layers.push_back(buffer.layer);
-  const Format format = format_of(file, layers);
+  const Format format = format_of(file, layers_of(image));
   try {
     if (format == Format::exr) return encode_exr(image);
     return format == Format::data_png ? encode_data_png(image) : encode_with_stb(image, format);

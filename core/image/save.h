@@ -9,7 +9,7 @@ namespace raylane {
 /// The bytes that Image::save would write to this file.
 std::string encode_file(const Image& image, const std::filesystem::path& file);
 
-/// An image of one layer with 8 bits a channel. It is `image` itself if that has them.
+/// The image with 8 bits a channel. It is `image` itself if that has them.
 Image as_bytes(const Image& image);
 
 }  // namespace raylane

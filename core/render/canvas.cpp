@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "core/image/encoding.h"
+#include "core/image/develop.h"
 #include "core/image/layers.h"
 
 namespace raylane {
@@ -48,16 +48,15 @@ bool overlaps_itself(const Buffer& buffer, const Region& region) {
   return false;
 }
 
-void copy_row(const float* from, int pixels, const Buffer& buffer, Encoding encoding,
-              std::byte* to) {
+void copy_row(const float* from, int pixels, const float* alpha, const Buffer& buffer,
+              const ImageSettings& settings, std::byte* to) {
   const int channels = channel_count(buffer.layer);
   const size_t count = static_cast<size_t>(pixels) * channels;
   const std::ptrdiff_t size = size_of(buffer.type);
   std::array<uint8_t, size_t{kTileWidth} * 3> bytes;
   const auto* source = reinterpret_cast<const uint8_t*>(from);
   if (buffer.type == PixelType::uint8) {
-    encode_bytes({from, count}, layer_facts(buffer.layer).is_color ? encoding : Encoding::linear,
-                 bytes.data());
+    develop(buffer.layer, {from, count}, alpha, settings, bytes.data());
     source = bytes.data();
   }
   if (has_packed_rows(buffer)) {
@@ -73,8 +72,8 @@ void copy_row(const float* from, int pixels, const Buffer& buffer, Encoding enco
 
 }  // namespace
 
-Canvas::Canvas(std::span<const Buffer> buffers, const Region& region, Encoding encoding)
-    : region_(region), encoding_(encoding), columns_((region.width + kTileWidth - 1) / kTileWidth) {
+Canvas::Canvas(std::span<const Buffer> buffers, const Region& region, const ImageSettings& settings)
+    : region_(region), settings_(settings), columns_((region.width + kTileWidth - 1) / kTileWidth) {
   for (Buffer buffer : buffers) {
     if (buffer.data == nullptr)
       throw Error(fmt::format("the buffer for {} is null", name_of(buffer.layer)));
@@ -91,6 +90,40 @@ Canvas::Canvas(std::span<const Buffer> buffers, const Region& region, Encoding e
                       name_of(buffer.layer)));
     buffers_.push_back(buffer);
   }
+}
+
+const Buffer* Canvas::find(Layer layer) const {
+  const auto found = std::ranges::find(buffers_, layer, &Buffer::layer);
+  return found != buffers_.end() ? &*found : nullptr;
+}
+
+Canvas Canvas::only(bool (*wanted)(Layer)) const {
+  Canvas part = *this;
+  std::erase_if(part.buffers_, [&](const Buffer& buffer) { return !wanted(buffer.layer); });
+  return part;
+}
+
+Image Canvas::picture() const {
+  const PixelType type = find(Layer::color)->type;
+  std::vector<Layer> layers{Layer::color};
+  if (const Buffer* alpha = find(Layer::alpha);
+      settings_.transparent && alpha != nullptr && alpha->type == type)
+    layers.push_back(Layer::alpha);
+  Image image(region_.width, region_.height, layers, type, settings_);
+  for (const Buffer& copy : image.buffers()) {
+    const Buffer& buffer = *find(copy.layer);
+    const int channels = channel_count(copy.layer);
+    auto* to = static_cast<std::byte*>(copy.data);
+    for (int y = 0; y < region_.height; ++y) {
+      const std::byte* row = static_cast<const std::byte*>(buffer.data) + y * buffer.row_stride;
+      for (int x = 0; x < region_.width; ++x) {
+        for (int channel = 0; channel < channels; ++channel, to += size_of(type))
+          std::memcpy(to, row + x * buffer.pixel_stride + channel * buffer.channel_stride,
+                      size_of(type));
+      }
+    }
+  }
+  return image;
 }
 
 std::byte* Canvas::address(const Buffer& buffer, const Tile& tile) const {
@@ -119,12 +152,14 @@ Tile Canvas::tile(int index, TileStaging& staging) const {
 }
 
 void Canvas::finish(const Tile& tile) const {
+  const TileOutput& alpha = tile.outputs[static_cast<size_t>(Layer::alpha)];
   for (const Buffer& buffer : buffers_) {
     if (takes_kernel_output(buffer, tile)) continue;
     const TileOutput& staged = tile.outputs[static_cast<size_t>(buffer.layer)];
     for (int y = 0; y < tile.height; ++y) {
-      copy_row(staged.pixels + y * staged.row_stride, tile.width, buffer, encoding_,
-               address(buffer, tile) + y * buffer.row_stride);
+      copy_row(staged.pixels + y * staged.row_stride, tile.width,
+               alpha.pixels != nullptr ? alpha.pixels + y * alpha.row_stride : nullptr, buffer,
+               settings_, address(buffer, tile) + y * buffer.row_stride);
     }
   }
 }

@@ -16,7 +16,14 @@ using TileStaging =
 class Canvas {
  public:
   /// Throws Error for a null or repeated buffer.
-  Canvas(std::span<const Buffer> buffers, const Region& region, Encoding encoding);
+  Canvas(std::span<const Buffer> buffers, const Region& region, const ImageSettings& settings);
+
+  /// The same canvas with some of its layers.
+  Canvas only(bool (*wanted)(Layer)) const;
+  bool empty() const { return buffers_.empty(); }
+  bool has(Layer layer) const { return find(layer) != nullptr; }
+  /// A copy of the colour as it is now, with its alpha.
+  Image picture() const;
 
   int tile_count() const { return columns_ * ((region_.height + kTileHeight - 1) / kTileHeight); }
 
@@ -26,11 +33,12 @@ class Canvas {
   void finish(const Tile& tile) const;
 
  private:
+  const Buffer* find(Layer layer) const;
   std::byte* address(const Buffer& buffer, const Tile& tile) const;
 
   std::vector<Buffer> buffers_;
   Region region_;
-  Encoding encoding_;
+  ImageSettings settings_;
   int columns_;
 };
 

@@ -105,6 +105,8 @@ Frame make_frame(const Description& description, const World& world) {
                                 description.palette->channels.has(Channel::normal) ||
                                 description.palette->channels.has(Channel::absorption)},
               .samples = description.film.samples,
+              .noise_target = static_cast<float>(description.film.noise),
+              .exposure = static_cast<float>(description.film.exposure),
               .transparent = lighting.transparent,
               .background = lighting.background,
               .environment = lighting.environment,

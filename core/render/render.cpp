@@ -1,106 +1,141 @@
-// The tile loop.
+// Renders each tile whole, and turns to passes where a render needs them or proves to be long.
+#include "core/render/render.h"
+
 #include <fmt/format.h>
-#include <hwy/cache_control.h>
-#include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
 
-#include <atomic>
-#include <chrono>
+#include <cmath>
 
-#include "core/render/canvas.h"
-#include "core/render/cone_pass.h"
-#include "core/render/frame.h"
+#include "core/image/files.h"
+#include "core/image/layers.h"
+#include "core/render/passes.h"
 #include "core/render/state.h"
 #include "core/render/targets.h"
 #include "core/render/threads.h"
-#include "core/render/workspace.h"
 
 namespace raylane {
 namespace {
 
-using Clock = std::chrono::steady_clock;
+/// With more, one tile would keep a caller waiting who wants to hear of progress or to cancel.
+constexpr int kMostSamplesAtOnce = 1024;
+/// A render that is still going after this goes on in passes. A checkpoint lacks the tiles that
+/// were finished by then.
+constexpr Seconds kLongestAtOnce{5};
 
-/// Hands out runs of tiles, and reports progress.
-class TileQueue {
+/// Passes on shares that never fall, and 1 only at the end.
+class Reporter {
  public:
-  TileQueue(int tile_count, int run_length, const std::function<bool(double)>& progress)
-      : tile_count_(tile_count), run_length_(run_length), progress_(progress) {}
+  explicit Reporter(const RenderOptions& options) : progress_(options.progress) {}
 
-  template <class Render> void drain(const Render& render_tile) {
-    for (int first = 0; !stopped_ && (first = next_.fetch_add(run_length_)) < tile_count_;) {
-      const int end = std::min(first + run_length_, tile_count_);
-      for (int index = first; index < end; ++index) render_tile(index);
-      hwy::FlushStream();  // pixels that went past the cache are now visible to other threads
-      if (progress_) report(end - first);
-    }
+  /// For a part of the work, whose shares go from `from` to `to` of the whole.
+  Report between(double from, double to) {
+    if (!progress_) return {};
+    return [=, this](double share) { tell(std::lerp(from, to, std::min(share, 1.0))); };
+  }
+
+  void finish() {
+    if (progress_ && told_ < 1) tell(1);
   }
 
  private:
-  void report(int tiles) {
-    const std::scoped_lock lock(mutex_);
-    if (stopped_) return;
-    done_ += tiles;
-    try {
-      if (!progress_(static_cast<double>(done_) / tile_count_)) throw Cancelled();
-    } catch (...) {
-      stopped_ = true;
-      throw;
-    }
+  void tell(double share) {
+    told_ = std::max(told_, share);
+    if (!progress_(told_)) throw Cancelled();
   }
 
-  int tile_count_, run_length_;
   const std::function<bool(double)>& progress_;
-  std::atomic<int> next_ = 0;
-  std::atomic<bool> stopped_ = false;
-  std::mutex mutex_;
-  int done_ = 0;
+  double told_ = 0;
 };
 
-/// One tally for each thread.
-std::vector<Tally> render_tiles(const Kernels& kernels, const Frame& frame, const Canvas& canvas,
-                                const RenderOptions& options) {
-  const int threads = std::min(tbb::this_task_arena::max_concurrency(), canvas.tile_count());
-  // Neighbouring tiles share cache lines of the image, but every thread needs many runs to end
-  // together.
-  const int run_length = std::clamp(canvas.tile_count() / (32 * threads * frame.samples), 1, 12);
-  TileQueue queue(canvas.tile_count(), run_length, options.progress);
-  std::vector<Tally> tallies(threads);
-  tbb::parallel_for(0, threads, [&](int thread) {
-    Tally tally;
-    const auto staging = std::make_unique_for_overwrite<TileStaging>();
-    queue.drain([&](int index) {
-      const Tile tile = canvas.tile(index, *staging);
-      kernels.render_tile(frame, tile, thread_workspace(kernels),
-                          options.statistics != nullptr ? &tally : nullptr);
-      canvas.finish(tile);
-    });
-    tallies[thread] = tally;
-  });
-  return tallies;
-}
-
-Statistics summarize(const World& world, std::chrono::duration<double> build_time,
-                     std::chrono::duration<double> cone_time, const std::vector<Tally>& tallies) {
-  Statistics sum;
-  sum.stages = {{"build", build_time.count()},
-                {"cones", cone_time.count()},
-                {"camera", 0},
-                {"trace", 0},
-                {"surface", 0},
-                {"light", 0},
-                {"film", 0}};
-  for (const Tally& tally : tallies) {
-    sum.rays += tally.rays;
-    sum.steps += tally.steps;
-    sum.lane_steps += tally.lane_steps;
-    for (size_t stage = 0; stage < kStageCount; ++stage)
-      sum.stages[stage + 2].second += tally.seconds[stage];
+Rendering render_canvas(const Scene& scene, const Canvas& canvas, const RenderOptions& options) {
+  const Clock::time_point start = Clock::now();
+  Reporter reporter(options);
+  const Canvas sampled = canvas.only([](Layer layer) { return layer_facts(layer).is_sampled; });
+  if (scene.samples() == 1 || sampled.empty()) {
+    TileLoop(scene, options).render(canvas, reporter.between(0, 1));
+    return {scene.samples(), {}};
   }
-  for (const Object& object : world.objects) sum.cells += object.solid->cells.size();
-  return sum;
+
+  SideFiles files(scene, sampled, options);
+  std::optional<Accumulation> recalled =
+      files.recall(options.time_limit > 0 && !can_stop_early(scene) ? 2 : scene.samples());
+  TileLoop loop(scene, options);
+  int finished_tiles = 0;
+  if (!recalled && !needs_passes(scene, options)) {
+    const Seconds interval = files.shortest_interval();
+    const Clock::time_point deadline =
+        std::isinf(interval.count())
+            ? Clock::time_point::max()
+            : start + std::chrono::round<Clock::duration>(std::min(interval, kLongestAtOnce));
+    finished_tiles = loop.render(canvas, reporter.between(0, 1), 0, deadline);
+    if (finished_tiles == canvas.tile_count()) return {scene.samples(), files.leftovers()};
+  }
+
+  const double share = static_cast<double>(finished_tiles) / canvas.tile_count();
+  const Canvas geometric = canvas.only([](Layer layer) { return !layer_facts(layer).is_sampled; });
+  if (!geometric.empty()) loop.render(geometric, reporter.between(share, share), finished_tiles);
+  const int samples =
+      Passes(scene, std::move(loop), sampled, options, files, start)
+          .finish(std::move(recalled), finished_tiles, reporter.between(share, 1 - 1e-9));
+  if (samples < scene.samples()) {
+    notify(options,
+           fmt::format("the time limit allowed {} of {} samples", samples, scene.samples()));
+  }
+  reporter.finish();
+  return {samples, files.leftovers()};
 }
 
 }  // namespace
+
+void check_options(const RenderOptions& options) {
+  kernels_named(options.simd);
+  if (options.packets_in_flight < 0 || options.packets_in_flight > kMaxPacketsInFlight) {
+    throw Error(fmt::format("packets in flight: expected 1 to {}, found {}", kMaxPacketsInFlight,
+                            options.packets_in_flight));
+  }
+  for (const auto& [name, seconds] : {std::pair{"time limit", options.time_limit},
+                                      {"checkpoint interval", options.checkpoint_interval},
+                                      {"preview interval", options.preview_interval}}) {
+    if (!std::isfinite(seconds) || seconds < 0)
+      throw Error(fmt::format("{}: expected 0 or more seconds, found {}", name, seconds));
+  }
+}
+
+bool needs_passes(const Scene& scene, const RenderOptions& options) {
+  const bool attended = options.progress || !options.checkpoint.empty() || !options.preview.empty();
+  return is_blurred(scene) || options.time_limit > 0 ||
+         (attended && scene.samples() > kMostSamplesAtOnce);
+}
+
+std::vector<Layer> layers_to_render(const Scene& scene, std::vector<Layer> layers) {
+  if (scene.image_settings().transparent && std::ranges::count(layers, Layer::color) > 0 &&
+      std::ranges::count(layers, Layer::alpha) == 0)
+    layers.push_back(Layer::alpha);
+  return layers;
+}
+
+Rendering render_buffers(const Scene& scene, std::span<const Buffer> buffers,
+                         const RenderOptions& options) {
+  check_options(options);
+  const Canvas canvas(buffers, scene.region(options), scene.image_settings());
+  if (options.statistics != nullptr) *options.statistics = blank_statistics();
+  Rendering rendering{};
+  run_on_threads(options.threads, [&] { rendering = render_canvas(scene, canvas, options); });
+  return rendering;
+}
+
+Rendering render_image(const Scene& scene, Image& image, const RenderOptions& options) {
+  Rendering rendering = render_buffers(scene, image.buffers(), options);
+  image.settings().samples = rendering.samples;
+  return rendering;
+}
+
+void Rendering::clean_up() const {
+  for (const std::filesystem::path& file : leftovers) {
+    std::error_code harmless;
+    std::filesystem::remove(file, harmless);
+    if (!harmless) remove_abandoned_draft(file);
+  }
+}
 
 Region Scene::region(const RenderOptions& options) const {
   const Film& film = state_->description.film;
@@ -113,37 +148,32 @@ Region Scene::region(const RenderOptions& options) const {
   return crop;
 }
 
-void Scene::render(std::span<const Buffer> buffers, const RenderOptions& options) const {
-  const Description& description = state_->description;
-  const Kernels& kernels = kernels_named(options.simd);
-  const Canvas canvas(buffers, region(options), description.film.encoding);
-  if (options.packets_in_flight < 0 || options.packets_in_flight > kMaxPacketsInFlight) {
-    throw Error(fmt::format("packets in flight: expected 1 to {}, found {}", kMaxPacketsInFlight,
-                            options.packets_in_flight));
-  }
-  run_on_threads(options.threads, [&] {
-    const Clock::time_point start = Clock::now();
-    const auto world = state_->world(options.prune ? state_->detail() : Detail{}, options.rebuild);
-    const Clock::duration build_time = Clock::now() - start;
+Image Scene::make_image(const std::vector<Layer>& layers, const RenderOptions& options,
+                        PixelType type) const {
+  const Region part = region(options);
+  return {part.width, part.height, layers_to_render(*this, layers), type, image_settings()};
+}
 
-    Frame frame = make_frame(description, *world);
-    if (options.packets_in_flight > 0) frame.view.packets_in_flight = options.packets_in_flight;
-    std::optional<ConePass> cones;
-    if (options.prune) cones.emplace(kernels, frame, region(options), int64_t{width()} * height());
-    const Clock::duration cone_time = Clock::now() - start - build_time;
-    const std::vector<Tally> tallies = render_tiles(kernels, frame, canvas, options);
-    if (options.statistics != nullptr)
-      *options.statistics = summarize(*world, build_time, cone_time, tallies);
-  });
+int Scene::render(std::span<const Buffer> buffers, const RenderOptions& options) const {
+  const Rendering rendering = render_buffers(*this, buffers, options);
+  rendering.clean_up();
+  return rendering.samples;
 }
 
 Image Scene::render(const std::vector<Layer>& layers, const RenderOptions& options,
                     PixelType type) const {
-  const Region part = region(options);
-  Image image(part.width, part.height, layers, type, encoding(),
-              state_->description.film.depth_scale);
-  render(image.buffers(), options);
+  Image image = make_image(layers, options, type);
+  render_image(*this, image, options).clean_up();
   return image;
+}
+
+int Scene::render_file(const std::filesystem::path& file, const std::vector<Layer>& layers,
+                       const RenderOptions& options) const {
+  Image image = make_image(layers, options, pixel_type_for(file, layers_to_render(*this, layers)));
+  const Rendering rendering = render_image(*this, image, options);
+  image.save(file);
+  rendering.clean_up();
+  return rendering.samples;
 }
 
 }  // namespace raylane

@@ -124,6 +124,10 @@ Scene SceneSource::read(double seconds, const Scene::State* earlier) const {
     throw named(name,
                 seconds == 0 ? error.what() : fmt::format("{} (at {:g} s)", error.what(), seconds));
   }
+  for (const std::filesystem::path& file : files_of(state->description)) {
+    const bool kept = earlier != nullptr && earlier->file_times.contains(file);
+    state->file_times[file] = kept ? earlier->file_times.at(file) : modification_time(file);
+  }
   const bool same_geometry =
       earlier != nullptr && earlier->description.geometry == state->description.geometry;
   state->worlds = same_geometry ? earlier->worlds : std::make_shared<WorldCache>();
@@ -204,6 +208,15 @@ double Scene::fps() const { return state_->still.animation.fps; }
 int Scene::width() const { return state_->description.film.width; }
 int Scene::height() const { return state_->description.film.height; }
 int Scene::samples() const { return state_->description.film.samples; }
-Encoding Scene::encoding() const { return state_->description.film.encoding; }
+
+ImageSettings Scene::image_settings() const {
+  const Film& film = state_->description.film;
+  return {.encoding = film.encoding,
+          .tone_map = film.tone_map,
+          .depth_scale = film.depth_scale,
+          .half = film.half,
+          .transparent = state_->description.lighting.transparent,
+          .samples = film.samples};
+}
 
 }  // namespace raylane

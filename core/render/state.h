@@ -45,6 +45,8 @@ struct __attribute__((visibility("hidden"))) Scene::State {
   Still still;
   Description description;
   std::shared_ptr<WorldCache> worlds;
+  /// The modification time of each file when it was read.
+  std::map<std::filesystem::path, std::filesystem::file_time_type> file_times;
 
   /// What the camera and the film ask of the acceleration.
   Detail detail() const;

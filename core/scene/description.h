@@ -18,6 +18,10 @@ struct Film {
   int width, height, samples;
   Encoding encoding;
   double depth_scale;
+  double exposure = 1;  ///< a factor of the colour
+  ToneMap tone_map = ToneMap::none;
+  bool half = false;
+  double noise = 0;  ///< at which a pixel takes no more samples; 0 for none
 };
 
 struct Camera {

@@ -18,6 +18,14 @@ const Form& image_form() {
        "Of 8-bit files. Linear by default for data, else sRGB."},
       {"depth_scale", rules::positive, "Levels of a 16-bit PNG for one unit of length.",
        kDefaultDepthScale},
+      {"exposure", {.low = -40, .high = 40}, "In stops: each doubles the colour.", 0},
+      {"tone_map", rules::one_of({"none", "filmic"}), "Fits bright colours into 8-bit files.",
+       "none"},
+      {"half", rules::flag, "Store colours, alpha and normals of an .exr file in 16 bits.", false},
+      {"noise",
+       {.low = 0, .high = 1},
+       "A pixel takes no more samples once its noise is below this; 0 for never.",
+       0},
   };
   return form;
 }
@@ -38,7 +46,12 @@ Film read_film(const Value& object, Integrator integrator) {
   if (shows_data(integrator)) {
     film.samples = 1;
     film.encoding = Encoding::linear;
+  } else {
+    film.exposure = std::exp2(fields.number("exposure"));
+    film.tone_map = fields.choice<ToneMap>("tone_map");
   }
+  film.half = fields["half"].flag();
+  film.noise = fields.number("noise");
   if (fields.has("encoding")) film.encoding = fields.choice<Encoding>("encoding");
   return film;
 }

@@ -93,6 +93,7 @@ const Form& animation_form() {
       {"frames", rules::whole(1, 1e7), "How many; frame n shows the time n / fps.",
        Animation{}.frames},
       {"fps", {.low = 1e-6, .high = 1e9}, "Frames a second.", Animation{}.fps},
+      {"shutter", {.low = 0, .high = 1}, "The share of a frame over which motion blurs.", 0},
       {"turntable", rules::number, "Whole turns of the camera around its target, over all frames.",
        0},
   };
@@ -198,7 +199,7 @@ Still Timeline::at(double seconds) const {
   double turns = 0;
   try {
     const Fields fields(*animation, animation_form());
-    still.animation = {fields.whole("frames"), fields.number("fps")};
+    still.animation = {fields.whole("frames"), fields.number("fps"), fields.number("shutter")};
     turns = fields.number("turntable");
     const Value* camera = still.document.find("camera");
     if (turns != 0 && camera != nullptr && camera->find("pose") != nullptr)

@@ -16,6 +16,7 @@ const Form& reference_form();
 struct Animation {
   int frames = 1;
   double fps = 24;
+  double shutter = 0;  ///< the share of a frame that an image spans
 };
 
 struct Still {

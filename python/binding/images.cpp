@@ -2,6 +2,7 @@
 #include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
+#include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
 #include <algorithm>
@@ -41,8 +42,8 @@ std::vector<std::string_view> names_of(const Image& image) {
 }
 
 void make_image(Image* self, int width, int height, const std::vector<std::string>& names,
-                PixelType type, Encoding encoding, double depth_scale) {
-  new (self) Image(width, height, layers_named(names), type, encoding, depth_scale);
+                PixelType type, const ImageSettings& settings) {
+  new (self) Image(width, height, layers_named(names), type, settings);
 }
 
 }  // namespace
@@ -61,6 +62,17 @@ void bind_images(nb::module_& module) {
       .value("srgb", Encoding::srgb)
       .value("linear", Encoding::linear);
 
+  nb::enum_<ToneMap>(module, "ToneMap")
+      .value("none", ToneMap::none)
+      .value("filmic", ToneMap::filmic);
+  nb::class_<ImageSettings>(module, "ImageSettings")
+      .def(nb::init<Encoding, ToneMap, double, bool, bool, int>())
+      .def_ro("samples", &ImageSettings::samples)
+      .def("fields", [](const ImageSettings& given) {
+        const auto& [encoding, tone_map, depth_scale, half, transparent, samples] = given;
+        return std::tuple(encoding, tone_map, depth_scale, half, transparent, samples);
+      });
+
   nb::class_<Texture>(module, "Texture")
       .def("__init__", make_texture<uint8_t>, nb::arg("pixels").noconvert())
       .def("__init__", make_texture<uint16_t>, nb::arg("pixels").noconvert())
@@ -70,8 +82,7 @@ void bind_images(nb::module_& module) {
       .def("__init__", make_image)
       .def_prop_ro("width", &Image::width)
       .def_prop_ro("height", &Image::height)
-      .def_prop_ro("encoding", &Image::encoding)
-      .def_prop_ro("depth_scale", &Image::depth_scale)
+      .def_prop_ro("settings", [](const Image& image) { return ImageSettings(image.settings()); })
       .def("names", names_of)
       .def("array", array_of)
       .def("only",

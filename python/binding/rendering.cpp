@@ -1,4 +1,5 @@
 #include <nanobind/stl/array.h>
+#include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/map.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
@@ -42,9 +43,29 @@ class Watcher {
   Clock::time_point due_;
 };
 
-RenderOptions options_of(const Crop& crop, int threads, const std::string& simd,
-                         const Progress& progress) {
+/// From a raylane.LongRender, which must outlive the options.
+RenderOptions options_of(nb::handle given) {
+  const auto path = [&](const char* name) {
+    return nb::cast<std::optional<std::filesystem::path>>(given.attr(name)).value_or("");
+  };
   RenderOptions options;
+  options.time_limit = nb::cast<double>(given.attr("time_limit"));
+  options.checkpoint = path("checkpoint");
+  options.preview = path("preview");
+  options.checkpoint_interval = nb::cast<double>(given.attr("checkpoint_interval"));
+  options.preview_interval = nb::cast<double>(given.attr("preview_interval"));
+  options.resume = nb::cast<bool>(given.attr("resume"));
+  if (given.attr("notify").is_none()) return options;
+  options.notify = [given](const std::string& message) {
+    const nb::gil_scoped_acquire gil;
+    given.attr("notify")(nb::steal(PyUnicode_DecodeFSDefault(message.c_str())));
+  };
+  return options;
+}
+
+RenderOptions options_of(const Crop& crop, int threads, const std::string& simd,
+                         const Progress& progress, nb::handle long_render) {
+  RenderOptions options = long_render.is_none() ? RenderOptions() : options_of(long_render);
   if (crop) options.crop = Region{(*crop)[0], (*crop)[1], (*crop)[2], (*crop)[3]};
   options.threads = threads;
   options.simd = simd;
@@ -101,21 +122,24 @@ class Target {
 };
 
 Image render(const Scene& scene, const std::vector<std::string>& names, PixelType type,
-             const Crop& crop, int threads, const std::string& simd, const Progress& progress) {
+             const Crop& crop, int threads, const std::string& simd, const Progress& progress,
+             nb::handle long_render) {
+  const RenderOptions options = options_of(crop, threads, simd, progress, long_render);
   const nb::gil_scoped_release others_may_run;
-  return scene.render(layers_named(names), options_of(crop, threads, simd, progress), type);
+  return scene.render(layers_named(names), options, type);
 }
 
-void render_into(const Scene& scene, const std::map<std::string, nb::object>& arrays,
-                 const Crop& crop, int threads, const std::string& simd, const Progress& progress) {
-  const RenderOptions options = options_of(crop, threads, simd, progress);
+int render_into(const Scene& scene, const std::map<std::string, nb::object>& arrays,
+                const Crop& crop, int threads, const std::string& simd, const Progress& progress,
+                nb::handle long_render) {
+  const RenderOptions options = options_of(crop, threads, simd, progress, long_render);
   std::list<Target> targets;
   std::vector<Buffer> buffers;
   buffers.reserve(arrays.size());
   for (const auto& [name, array] : arrays)
     buffers.push_back(targets.emplace_back(array).buffer(name, scene.region(options)));
   const nb::gil_scoped_release others_may_run;
-  scene.render(buffers, options);
+  return scene.render(buffers, options);
 }
 
 }  // namespace
@@ -123,9 +147,9 @@ void render_into(const Scene& scene, const std::map<std::string, nb::object>& ar
 void bind_rendering(nb::module_& module) {
   using namespace nb::literals;
   module.def("render", render, "scene"_a, "layers"_a, "dtype"_a, "crop"_a.none(), "threads"_a,
-             "simd"_a, "progress"_a.none());
+             "simd"_a, "progress"_a.none(), "long"_a.none());
   module.def("render_into", render_into, "scene"_a, "arrays"_a, "crop"_a.none(), "threads"_a,
-             "simd"_a, "progress"_a.none());
+             "simd"_a, "progress"_a.none(), "long"_a.none());
 }
 
 }  // namespace raylane::python

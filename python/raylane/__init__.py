@@ -3,7 +3,7 @@
 from raylane._layers import Layers
 from raylane._native import Cancelled, Error, default_threads, simd_targets
 from raylane._native import version as _version
-from raylane._scene import Camera, Hits, Scene, load, parse, schema
+from raylane._scene import Camera, Hits, LongRender, Scene, load, parse, schema
 
 __version__ = _version()
 __all__ = [
@@ -12,6 +12,7 @@ __all__ = [
     "Error",
     "Hits",
     "Layers",
+    "LongRender",
     "Scene",
     "default_threads",
     "load",

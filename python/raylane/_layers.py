@@ -35,6 +35,11 @@ class Layers(Mapping[str, NDArray[Any]]):
     def __repr__(self) -> str:
         return f"<raylane.Layers {self._image.width}x{self._image.height}: {', '.join(self)}>"
 
+    @property
+    def samples(self) -> int:
+        """The samples a pixel, which only a time limit makes fewer than the scene's."""
+        return self._image.settings.samples
+
     def save(self, file: StrPath, layer: str | None = None) -> None:
         """Writes one layer, or else all of them, which only an .exr can hold."""
         (self._image if layer is None else self._image.only(layer)).save(file)
@@ -47,15 +52,14 @@ class Layers(Mapping[str, NDArray[Any]]):
             return file.read_bytes()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _restore, (self._arrays, self._image.encoding, self._image.depth_scale)
+        return _restore, (self._arrays, self._image.settings.fields())
 
 
-def _restore(
-    arrays: dict[str, NDArray[Any]], encoding: _native.Encoding, depth_scale: float
-) -> Layers:
+def _restore(arrays: dict[str, NDArray[Any]], fields: tuple[Any, ...]) -> Layers:
     height, width, _ = arrays["color"].shape
     kind = _native.PixelType[arrays["color"].dtype.name]
-    layers = Layers(_native.Image(width, height, list(arrays), kind, encoding, depth_scale))
+    settings = _native.ImageSettings(*fields)
+    layers = Layers(_native.Image(width, height, list(arrays), kind, settings))
     for name, array in arrays.items():
         layers[name][...] = array
     return layers

@@ -35,6 +35,18 @@ class Camera(NamedTuple):
     world_to_camera: NDArray[np.float64]
 
 
+class LongRender(NamedTuple):
+    """How a long render ends and is kept safe. Times are in seconds, and 0 means none."""
+
+    time_limit: float = 0
+    checkpoint: StrPath | None = None
+    preview: StrPath | None = None
+    checkpoint_interval: float = 60
+    preview_interval: float = 10
+    resume: bool = False
+    notify: Callable[[str], object] | None = None
+
+
 class Scene:
     """A validated scene at one moment. It never changes, so many threads may use it at once."""
 
@@ -139,6 +151,7 @@ class Scene:
         threads: int = 0,
         simd: str = "auto",
         progress: Progress | None = None,
+        long: LongRender | None = None,
     ) -> Layers:
         """Renders the colour, and the layers named in `aovs`, as float32 or uint8.
 
@@ -149,7 +162,7 @@ class Scene:
         kind = _PIXEL_TYPES.get(np.dtype(dtype))
         if kind is None:
             raise TypeError(f"dtype: expected float32 or uint8, found {np.dtype(dtype)}")
-        image = _native.render(self._scene, list(names), kind, crop, threads, simd, progress)
+        image = _native.render(self._scene, list(names), kind, crop, threads, simd, progress, long)
         if progress is not None:
             progress(1.0)
         return Layers(image)
@@ -162,12 +175,17 @@ class Scene:
         threads: int = 0,
         simd: str = "auto",
         progress: Progress | None = None,
-    ) -> None:
-        """Fills an array with the colour, or arrays by layer name: float32 or uint8, any stride."""
+        long: LongRender | None = None,
+    ) -> int:
+        """Fills an array with the colour, or arrays by layer name: float32 or uint8, any stride.
+
+        Returns the samples a pixel, which only a time limit makes fewer than the scene's.
+        """
         arrays = dict(out) if isinstance(out, Mapping) else {"color": out}
-        _native.render_into(self._scene, arrays, crop, threads, simd, progress)
+        samples = _native.render_into(self._scene, arrays, crop, threads, simd, progress, long)
         if progress is not None:
             progress(1.0)
+        return samples
 
     def intersect(
         self,

@@ -67,7 +67,6 @@ struct Frame {
 
   int samples = 1;
   float noise_target = 0;  ///< above 0, a pixel stops once it is this clean
-  bool timed = false;      ///< the render may stop after any sample
   float exposure = 1;      ///< multiplies the colour
   bool transparent = false;
 
@@ -80,7 +79,7 @@ struct Frame {
 
   bool has(Channel channel) const { return channels.has(channel); }
   /// Whether the first samples must serve as well as all: then none depends on their number.
-  bool is_open_ended() const { return integrator == Integrator::path || noise_target > 0 || timed; }
+  bool is_open_ended() const { return integrator == Integrator::path || noise_target > 0; }
   /// Whether the light at a point is one short formula.
   bool is_plain() const {
     const auto is_albedo_or_unused = [&](Channel channel) {

@@ -128,6 +128,30 @@ TEST_CASE("a C callback sees the progress and can cancel, and no exception escap
   CHECK(render_with([](double, void*) -> int { throw 1; }) == RAYLANE_UNEXPECTED);
 }
 
+TEST_CASE("C gives the schema") {
+  const char* text = nullptr;
+  REQUIRE(raylane_scene_schema(&text) == RAYLANE_OK);
+  CHECK(*Value::parse(text).find("required") == Value(List{"objects"}));
+}
+
+TEST_CASE("C stops at a time limit, and hears of it") {
+  raylane_scene* slow = nullptr;
+  REQUIRE(raylane_scene_with(ball().get(), R"({"/image/samples": 1000000})", &slow) == RAYLANE_OK);
+  const Folder folder;
+  int samples = 0;
+  std::string heard;
+  const raylane_render_options options{.user = &heard,
+                                       .time_limit = 1e-6,
+                                       .samples = &samples,
+                                       .notify = [](const char* message, void* user) {
+                                         *static_cast<std::string*>(user) = message;
+                                       }};
+  CHECK(raylane_render_file(slow, (folder / "a.png").c_str(), nullptr, 0, &options) == RAYLANE_OK);
+  raylane_scene_free(slow);
+  CHECK(samples == 2);
+  CHECK(heard == "the time limit allowed 2 of 1000000 samples");
+}
+
 TEST_CASE("C queries rays and points") {
   const Handle scene = ball();
   const float origins[] = {0, 0, 5, 0, 0, 5, 0, 0, 5};

@@ -1,6 +1,10 @@
 #pragma once
 
+#include <spawn.h>
+
 #include <algorithm>
+#include <csignal>
+#include <thread>
 
 #include "tests/support/pixels.h"
 #include "tests/support/shell.h"
@@ -40,5 +44,26 @@ struct Studio : Shell {
     return names;
   }
 };
+
+/// Starts a command line, and signals it once a file exists. Returns the signal that ended it.
+inline int signal_when_present(const Folder& folder, const std::string& arguments,
+                               const std::string& file, int signal) {
+  const std::string line = "cd '" + folder / "" + "' && exec '" RAYLANE_COMMAND "' " + arguments;
+  const std::array<const char*, 4> words{"sh", "-c", line.c_str(), nullptr};
+  // The tests themselves may run with Ctrl-C ignored.
+  const auto before = std::signal(SIGINT, SIG_DFL);
+  pid_t child = 0;
+  REQUIRE(posix_spawnp(&child, "sh", nullptr, nullptr, const_cast<char**>(words.data()), environ) ==
+          0);
+  std::signal(SIGINT, before);
+  int status = 0;
+  while (!std::filesystem::exists(folder / file)) {
+    if (waitpid(child, &status, WNOHANG) == child) return 0;
+    std::this_thread::sleep_for(std::chrono::microseconds(200));
+  }
+  kill(child, signal);
+  waitpid(child, &status, 0);
+  return WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+}
 
 }  // namespace raylane::test

@@ -44,9 +44,11 @@ struct Batch {
   /// By default raylane-manifest.jsonl in the output's folder, unless a plain name is written with
   /// no `resume`. An empty path means none.
   std::optional<std::filesystem::path> manifest;
-  bool resume = false;  ///< skip the images that the manifest shows to be up to date
+  bool resume = false;  ///< skip the images that the manifest shows to be up to date, and continue
+                        ///< from checkpoints
 
-  /// `progress` covers the whole batch. False stops it, and keeps what is finished.
+  /// `progress` covers the whole batch. False stops it, and keeps what is finished. The time limit
+  /// is for each image. Each image's checkpoint and preview are named after its file.
   RenderOptions options;
   /// Called as failures happen, and never at the same time as itself or `progress`.
   std::function<void(const BatchFailure&)> on_failure;

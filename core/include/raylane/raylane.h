@@ -123,7 +123,16 @@ typedef struct raylane_render_options {
   const char* simd; /* "auto" (the default), "scalar", "avx2", ... */
   /* Called with the finished share, by one thread at a time. Returning 0 cancels. */
   int (*progress)(double share, void* user);
-  void* user;
+  void* user; /* for both callbacks */
+
+  /* For long renders. Times are in seconds. */
+  double time_limit;      /* takes fewer samples where all would take longer; 0: none */
+  int* samples;           /* if not NULL, receives the samples a pixel that were taken */
+  const char* checkpoint; /* files that are written now and then, and removed on success */
+  const char* preview;
+  double checkpoint_interval, preview_interval; /* 60 and 10 by default */
+  int resume; /* continue from the checkpoint, if it is of this render */
+  void (*notify)(const char* message, void* user); /* hears of checkpoints and the time limit */
 } raylane_render_options;
 
 /* Each buffer has the size of the crop, or else of the image. */

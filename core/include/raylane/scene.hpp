@@ -31,7 +31,8 @@ struct Statistics {
   std::vector<std::pair<std::string, double>> stages;
 };
 
-/// How to render. Only `simd` and `prune` can change a pixel, and then only by rounding.
+/// How to render. Only `simd` and `prune` can change a pixel, and then only by rounding, and
+/// `time_limit`, by the number of samples.
 struct RenderOptions {
   std::optional<Region> crop;
   int threads = 0;            ///< 0: all that the process may use
@@ -39,6 +40,15 @@ struct RenderOptions {
   /// Called with the finished share, by one thread at a time. False cancels: render throws
   /// Cancelled.
   std::function<bool(double)> progress;
+
+  // For long renders. Times are in seconds, and 0 means none.
+  double time_limit = 0;  ///< takes fewer samples where all would take longer
+  /// Files that are written now and then, and removed on success. Empty means none.
+  std::filesystem::path checkpoint, preview;
+  double checkpoint_interval = 60, preview_interval = 10;
+  bool resume = false;  ///< continue from the checkpoint, if it is of this render
+  /// Hears of checkpoints and of the time limit, and never at the same time as `progress`.
+  std::function<void(const std::string&)> notify;
 
   // For benchmarks.
   bool prune = true;          ///< false runs each object's whole program at every step
@@ -95,7 +105,7 @@ class RAYLANE_API Scene {
   int width() const;
   int height() const;
   int samples() const;
-  Encoding encoding() const;
+  ImageSettings image_settings() const;
   /// The crop, or else the whole image. Throws Error for a crop that does not fit.
   Region region(const RenderOptions& options) const;
   /// For the image of region(options).
@@ -104,10 +114,19 @@ class RAYLANE_API Scene {
   /// Builds the acceleration now, which the first render would otherwise do.
   void prepare(int threads = 0) const;
 
-  /// Fills the caller's buffers, which have the size of region(options).
-  void render(std::span<const Buffer> buffers, const RenderOptions& options = {}) const;
+  /// Fills the caller's buffers, which have the size of region(options). Returns the samples a
+  /// pixel, which only a time limit makes fewer than samples().
+  int render(std::span<const Buffer> buffers, const RenderOptions& options = {}) const;
+  /// With a transparent background, the colour brings the alpha layer with it.
   Image render(const std::vector<Layer>& layers = {Layer::color}, const RenderOptions& options = {},
                PixelType type = PixelType::float32) const;
+  /// Renders and saves, and returns the samples. A checkpoint stays until the file is written.
+  int render_file(const std::filesystem::path& file,
+                  const std::vector<Layer>& layers = {Layer::color},
+                  const RenderOptions& options = {}) const;
+  /// The image that `render` would return, with its pixels undefined.
+  Image make_image(const std::vector<Layer>& layers = {Layer::color},
+                   const RenderOptions& options = {}, PixelType type = PixelType::float32) const;
 
   /// The library's own part.
   struct State;
