@@ -11,10 +11,10 @@
 HWY_BEFORE_NAMESPACE();
 namespace raylane::HWY_NAMESPACE {
 
-/// A bilinear tap blurs about as much as a box this many texels wide.
-constexpr float kTapWidth = 1.6F;
+/// A bilinear tap on a mip-map blurs as much as a box about √3 of its texels wide.
+constexpr float kTapWidth = 1.7F;
 /// An ellipse may be widened by this factor, so that a nearly round one takes a single tap.
-constexpr float kRoundness = 1.15F;
+constexpr float kRoundness = 1.2F;
 /// Up to this squared length, in taps, the picture itself serves and one tap is enough.
 constexpr float kFinestTap = 1.5625F;
 constexpr int kMaxTaps = 8;
