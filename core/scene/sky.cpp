@@ -56,11 +56,12 @@ Sky::Sky(const Gradient& gradient) : gradient_(gradient) {
   find_irradiance();
 }
 
+/// The first and last rows lie at the poles, so that a floor's light is read from one row alone.
 template <class Paint> TexelView Sky::add_map(int width, int height, const Paint& paint) {
   std::vector<Vec3f> colors;
   for (int y = height - 1; y >= 0; --y) {
     for (int x = 0; x < width; ++x)
-      colors.push_back(to_vec3f(paint(direction_at((x + 0.5) / width, (y + 0.5) / height))));
+      colors.push_back(to_vec3f(paint(direction_at((x + 0.5) / width, y / (height - 1.0)))));
   }
   const Texture texture(Pixels{.data = &colors[0].x, .width = width, .height = height});
   maps_.push_back(std::make_unique<TexturePicture>(TextureSource{.file = {}, .memory = texture}));
@@ -93,7 +94,7 @@ void Sky::find_irradiance() {
           texel(map, x / across, y / up).cast<double>() * (ring[x] * radius + rise).transpose();
     }
   }
-  environment_.irradiance = add_map(map.width == 1 ? 1 : 64, 48, [&](const Vector3d& normal) {
+  environment_.irradiance = add_map(map.width == 1 ? 1 : 64, 49, [&](const Vector3d& normal) {
     Vector3d sum = Vector3d::Zero();
     for (const Matrix3d& light : lights) sum += (light * normal).cwiseMax(0);
     return sum;

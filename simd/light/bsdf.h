@@ -45,11 +45,12 @@ struct Bsdf {
   bool glossy;
   Float3 head_on, rim;  ///< an opaque facet reflects head_on + rim · glancing()
   Float3 tint;          ///< of refracted light
-  Float alpha, glass, eta;
+  Float alpha, glass, eta, spreading;
 
   /// Makes a matte surface glossy. `finish` and `glassiness` are the channels of those names.
+  /// `index` is that of the ray's medium, or 0 if the path has not yet shown it.
   HWY_INLINE void coat(const Float3& view, const Float3& finish, const Float3& glassiness,
-                       Mask inside) {
+                       Mask inside, Float index) {
     glossy = true;
     const Float roughness = clamp(finish.x, 0.0F, 1.0F);
     const Float metal = clamp(finish.y, 0.0F, 1.0F);
@@ -58,6 +59,9 @@ struct Bsdf {
     alpha = zero_unless(roughness * roughness >= kSmooth, roughness * roughness);
     glass = min(glassiness.x, 1.0F) * (1.0F - metal);
     eta = select(inside, ior, 1.0F / ior);
+    // Radiance is denser in glass, by the square of the index. Going by the path's own index keeps
+    // the balance where it passes from one glass straight into another.
+    spreading = power(select(index > 0.0F, select(inside, index, index * eta), eta), 2);
 
     // What facets shadow from each other bounces on. Scaling the lobe gives that back (Turquin,
     // Practical Multiple Scattering Compensation, 2019), so a white metal loses nothing.
@@ -120,9 +124,8 @@ struct Bsdf {
                            mul_add(facet, mul_add(eta, incident, -refraction.cosine), eye * -eta))),
                cosine_direction(roll));
     const Float lit = unshadowed(eye.z, max(select(refracts, -local.z, local.z), 0.0F), alpha);
-    // Radiance is denser in glass, by the square of the index.
     const Float3 carried = select(
-        by_facet, select(reflects, mirrored_share, tint * (passed_share * eta * eta)) * lit, matte);
+        by_facet, select(reflects, mirrored_share, tint * (passed_share * spreading)) * lit, matte);
     const Float chosen = select(by_facet, select(reflects, to_reflect, passed_share), to_matte);
     const Float tilt = mul_add(facet.x, facet.x, facet.y * facet.y);
     const Float glossy_density =

@@ -13,23 +13,26 @@ HWY_INLINE Float longitude(const Environment& environment, const Float3& directi
   return mul_add(arctangent(direction.x, -direction.z), 0.5F / kHalfTurn, 0.5F + environment.turn);
 }
 
+/// With `kRowsAtPoles`, the middles of the first and last rows lie at the poles.
+template <bool kRowsAtPoles>
 HWY_INLINE Float3 look_along(const Environment& environment, const TexelView& map,
                              const Float3& direction) {
   if (map.texels == nullptr) return broadcast(environment.color);
   const Float v =
       mul_add(arctangent(direction.y, hypot(direction.x, direction.z)), 1 / kHalfTurn, 0.5F);
   const float pole = 0.5F / static_cast<float>(map.height);  // beyond it, the map would wrap
-  return look_up(map, {longitude(environment, direction), clamp(v, pole, 1 - pole)}) *
+  return look_up(map, {longitude(environment, direction),
+                       clamp(kRowsAtPoles ? mul_add(v, 1 - 2 * pole, pole) : v, pole, 1 - pole)}) *
          environment.color;
 }
 
 HWY_INLINE Float3 radiance_from(const Environment& environment, const Float3& direction) {
-  return look_along(environment, environment.map, direction);
+  return look_along<false>(environment, environment.map, direction);
 }
 
 /// What a white matte surface shows if nothing blocks the environment.
 HWY_INLINE Float3 ambient_light(const Environment& environment, const Float3& normal) {
-  return look_along(environment, environment.irradiance, normal);
+  return look_along<true>(environment, environment.irradiance, normal);
 }
 
 HWY_INLINE float cells_per_steradian(const Importance& grid) {

@@ -19,6 +19,11 @@ struct Vertices {
   PacketList packets;
   int depth;
   const Float* least_roughness = nullptr;
+  const Float* indices = nullptr;  ///< of refraction, on the rays' side
+
+  HWY_INLINE Float index(int packet) const {
+    return indices != nullptr ? indices[packet] : Float(0.0F);
+  }
 };
 
 struct LightScratch {
@@ -104,7 +109,7 @@ class Illuminator {
     bsdf.coat(
         -at_.directions[packet], finish,
         glassy ? surfaces[Channel::glass][packet] : broadcast(Material{}.plain[Channel::glass]),
-        glassy ? surfaces.side[packet] < 0.0F : first_lanes(0));
+        glassy ? surfaces.side[packet] < 0.0F : first_lanes(0), at_.index(packet));
   }
 
   /// What the viewer gets of an arrival that nothing blocks.

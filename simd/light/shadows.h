@@ -7,11 +7,10 @@
 HWY_BEFORE_NAMESPACE();
 namespace raylane::HWY_NAMESPACE {
 
-/// Where a ray leaves a surface: a few tolerances above it, so that it cannot hit it. With a `side`
-/// of −1 that is below.
+/// Where a ray leaves a surface: just above it, or with a `side` of −1 just below.
 HWY_INLINE Float3 lifted(const Surfaces& surfaces, int packet, Float side = 1.0F) {
-  return mul_add(surfaces.normal[packet], surfaces.tolerance[packet] * (side * 4.0F),
-                 surfaces.position[packet]);
+  return mul_add(surfaces.normal[packet], surfaces.tolerance[packet] * (side * kLift),
+                 surfaces.foot[packet]);
 }
 
 struct ShadowScratch {

@@ -67,8 +67,8 @@ class Bounces {
       room_.order.sort();
       stream_count_ = room_.order.stream_count();
       for (int stream = 0; stream < stream_count_; ++stream) {
-        room_.order.fill(room_.waves[(depth - 1) % 2], stream, frame_.has(Channel::finish),
-                         room_.sorted);
+        room_.order.fill(room_.waves[(depth - 1) % 2], stream,
+                         frame_.has(Channel::finish) || absorbs_, room_.sorted);
         shade(room_.sorted, depth, room_.waves[depth % 2][stream]);
       }
     }
@@ -163,12 +163,14 @@ class Bounces {
     if (all_lobes_ && depth == frame_.bounces) return;
 
     // In `direct` a rough reflection sees no sharp ones, whose highlights would make it sparkle.
-    const Vertices vertices{paths.directions.data(),
-                            absorbs_ ? paths.media.data() : nullptr,
-                            surfaces,
-                            packets,
-                            depth,
-                            all_lobes_ ? nullptr : paths.roughness.data()};
+    const Vertices vertices{
+        paths.directions.data(),
+        absorbs_ ? paths.media.data() : nullptr,
+        surfaces,
+        packets,
+        depth,
+        all_lobes_ ? nullptr : paths.roughness.data(),
+        frame_.has(Channel::finish) && frame_.has(Channel::glass) ? paths.indices.data() : nullptr};
     Illuminator illuminator(frame_, vertices, room_.lighting, tools_);
     illuminator.set_steady(room_.light);
     illuminator.add_sampled(paths.dice.data(), 1, room_.light);
@@ -243,6 +245,11 @@ class Bounces {
       next.cargo[packet] = cargo;
       next.dice[packet] = dice;
       if (!all_lobes_) next.roughness[packet] = sqrt(bsdf.alpha);
+      if (frame_.has(Channel::glass)) {
+        const Float beyond = select(at.surfaces.side[packet] < 0.0F, Float(1.0F),
+                                    at.surfaces[Channel::glass][packet].y);
+        next.indices[packet] = select(bounce.refracted, beyond, at.index(packet));
+      }
       if (absorbs_) {
         const Float3 beyond = select(at.surfaces.side[packet] < 0.0F, broadcast({}),
                                      at.surfaces[Channel::absorption][packet]);

@@ -24,9 +24,10 @@ struct Paths {
   Hits hits;
   PerPacket<Cargo> cargo;
   PerPacket<Dice> dice;
-  // Only where some material is glossy:
+  // Only where some material is glossy or absorbs:
   PerPacket<Float3> media;     ///< the extinction along the ray
   PerPacket<Float> roughness;  ///< of the last surface
+  PerPacket<Float> indices;    ///< of refraction along the ray; 0 until the path has been refracted
   PerPacket<uint16_t> live;
   size_t live_count;
 
@@ -84,6 +85,7 @@ class HitOrder {
       copy_ray(from.dice, ray, to.dice, place);
       if (!glossy) continue;
       copy_ray(from.media, ray, to.media, place);
+      copy_ray(from.indices, ray, to.indices, place);
       copy_ray(from.roughness, ray, to.roughness, place);
     }
     Int& last = to.hits.thing[to.live_count - 1];

@@ -8,8 +8,13 @@
 HWY_BEFORE_NAMESPACE();
 namespace raylane::HWY_NAMESPACE {
 
+/// How many tolerances above its foot a ray starts, so that it cannot hit the surface there.
+constexpr float kLift = 4;
+
 struct Surfaces {
   PerPacket<Float3> position;
+  /// Where the next rays leave from. In a corner, `position` may lie beyond the other wall.
+  PerPacket<Float3> foot;
   PerPacket<Float3> normal;    ///< a unit vector on the side that the ray came from; 0 on a miss
   PerPacket<Float> tolerance;  ///< how near the surface a point may be and count as on it
   PerPacket<Float> side;       ///< 1 where the ray came from outside, or else −1; see View::sided
@@ -25,7 +30,8 @@ template <class T> HWY_INLINE void assign(T& to, Mask lanes, const T& value) {
 }
 
 HWY_INLINE void set_surface(Surfaces& surfaces, int packet, Mask lanes, const Float3& position,
-                            const Float3& normal, Float tolerance) {
+                            const Float3& foot, const Float3& normal, Float tolerance) {
+  assign(surfaces.foot[packet], lanes, foot);
   assign(surfaces.position[packet], lanes, position);
   assign(surfaces.normal[packet], lanes, normal);
   assign(surfaces.tolerance[packet], lanes, tolerance);
@@ -33,6 +39,30 @@ HWY_INLINE void set_surface(Surfaces& surfaces, int packet, Mask lanes, const Fl
 
 HWY_INLINE Float side_of(Float normal_dot_direction) {
   return select(normal_dot_direction > 0.0F, Float(-1.0F), Float(1.0F));
+}
+
+/// Where two planes meet at a sharp angle, moves each foot so far from the edge that lifting it
+/// crosses neither.
+template <class Rays>
+void step_out_of_wedges(const View& view, const Patch& patch, const Rays& rays,
+                        Surfaces& surfaces) {
+  const Vec3f normal = convert<float>(view.world->planes[patch.thing].normal);
+  for (const Plane& world_plane : view.world->planes) {
+    const HalfSpace other = seen_from(world_plane, view.eye);
+    const float cosine = dot(normal, other.normal);
+    const Vec3f outward = other.normal - normal * cosine;
+    if (std::abs(cosine) < 1e-6F || dot(outward, outward) < 1e-6F) continue;
+    for (int i = 0; i < patch.count; ++i) {
+      const int packet = patch.packets[i];
+      const Float side = side_of(-other(rays.origin[packet]));
+      const Float tolerance = surfaces.tolerance[packet];
+      Float3& foot = surfaces.foot[packet];
+      const Float height = other(mul_add(surfaces.normal[packet], tolerance * kLift, foot)) * side;
+      const Float shift = (tolerance - height) * side * (1 / dot(outward, outward));
+      foot = select(patch.lanes[i] & (height < tolerance), mul_add(broadcast(outward), shift, foot),
+                    foot);
+    }
+  }
 }
 
 template <class Rays>
@@ -44,9 +74,11 @@ void find_plane_surface(const View& view, const Patch& patch, const Rays rays, S
     const int packet = patch.packets[i];
     const Float side = side_of(-plane(rays.origin[packet]));
     if (sided) assign(surfaces.side[packet], patch.lanes[i], side);
-    set_surface(surfaces, packet, patch.lanes[i], rays.end(packet), broadcast(plane.normal) * side,
+    const Float3 point = rays.end(packet);
+    set_surface(surfaces, packet, patch.lanes[i], point, point, broadcast(plane.normal) * side,
                 mul_add(rays.reach[packet], spread, rays.tolerance[packet]));
   }
+  step_out_of_wedges(view, patch, rays, surfaces);
 }
 
 /// Scales a field so that its slope is a unit vector, and turns that into world space. Where the
@@ -68,7 +100,7 @@ HWY_INLINE void land(const Rays& rays, int packet, Mask lanes, const Dual& field
   const Float3 direction = rays.direction[packet];
   const Float3 normal = field.slope;
   const Float approach = dot(normal, direction);
-  const Float height = min(max(field.value, -tolerance), tolerance);
+  const Float height = min(max(field.value, -tolerance), tolerance * 2.0F);
   // A ray that only grazes the surface would be sent far along it.
   const Float advance = -height * approach / max(approach * approach, 0.01F);
   const Float t = max(rays.reach[packet] + advance, 0.0F);
@@ -76,8 +108,11 @@ HWY_INLINE void land(const Rays& rays, int packet, Mask lanes, const Dual& field
                                   mul_add(direction, t, rays.origin[packet]));
   // A ray that stops just past a silhouette is already leaving the surface, but is still outside.
   const Mask skims = (abs(approach) < 0.1F) & (height > tolerance * 0.01F);
-  const Float side = side_of(select(skims, Float(-1.0F), approach));
-  set_surface(surfaces, packet, lanes, position, normal * side, tolerance);
+  // One that is stopped where it starts has crossed nothing, whichever way it points.
+  const Float side = side_of(
+      select(equal(rays.reach[packet], 0.0F), -height, select(skims, Float(-1.0F), approach)));
+  set_surface(surfaces, packet, lanes, position, mul_add(normal, -height, rays.end(packet)),
+              normal * side, tolerance);
   assign(surfaces.side[packet], lanes, side);
   assign(rays.reach[packet], lanes, t);
 }
@@ -115,7 +150,7 @@ void find_surface(const View& view, const Patch& patch, const Rays& rays, Surfac
   if (patch.thing != kNothing) return find_plane_surface(view, patch, rays, surfaces);
   const Float3 zero = broadcast({});
   for (int i = 0; i < patch.count; ++i)
-    set_surface(surfaces, patch.packets[i], patch.lanes[i], zero, zero, 0.0F);
+    set_surface(surfaces, patch.packets[i], patch.lanes[i], zero, zero, zero, 0.0F);
 }
 
 }  // namespace raylane::HWY_NAMESPACE

@@ -74,6 +74,7 @@ template <Goal kGoal, class Rays> class March {
  private:
   /// A ray that needs more is grazing the surface, and counts as a hit rather than as a hole.
   static constexpr int kMaxSteps = 20'000;
+  static constexpr int kMaxCrossingSteps = 8;
 
   HWY_NOINLINE void fly(uint32_t cell_index, int count) {
     const Cell& cell = quarry_.solid.cells[cell_index];
@@ -83,8 +84,33 @@ template <Goal kGoal, class Rays> class March {
       Walk& walk = scratch_.walks[flying_[i]];
       walk.found = select(walk.walking, walk.t, walk.found);
     }
+    if (kGoal == Goal::nearest_hit && view_.sided) cross_from_within(program, count);
     for (int i = 0; i < count; ++i)
       record(packets_[i], scratch_.walks[i].found, static_cast<int32_t>(cell_index));
+  }
+
+  /// Moves each hit from inside the solid to between one and two tolerances past the surface.
+  /// Whatever touches glass, as a table does, is then always found before the glass ends.
+  HWY_NOINLINE void cross_from_within(Program program, int count) {
+    std::array<Mask, kMaxPacketsInFlight> within;
+    int left = 0;
+    for (int i = 0; i < count; ++i) {
+      Walk& walk = scratch_.walks[i];
+      within[i] = (walk.side < 0.0F) & (walk.found > 0.0F) & (walk.found < kInfinity);
+      walk.t = select(within[i], walk.found, walk.t);
+      if (any(within[i])) place(probes_.rays, scratch_, left++, i);
+    }
+    for (int steps = 0; left > 0 && steps < kMaxCrossingSteps; ++steps) {
+      run(quarry_.solid, program, scratch_.registers, left);
+      for (int slot = 0, slots = std::exchange(left, 0); slot < slots; ++slot) {
+        const int i = flying_[slot];
+        Walk& walk = scratch_.walks[i];
+        walk.t = select(within[i], mul_add(walk.t, view_.spread, walk.t + walk.tolerance), walk.t);
+        walk.found = select(within[i], walk.t, walk.found);
+        within[i] = within[i] & (scratch_.registers.distances[0][slot] < 0.0F);
+        if (any(within[i])) place(probes_.rays, scratch_, left++, i);
+      }
+    }
   }
 
   /// Returns how many packets ran out of steps.
