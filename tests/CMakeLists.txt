@@ -25,7 +25,8 @@ endfunction()
 # These reach the internals.
 raylane_add_tests(raylane_tests *.cpp raylane_core OpenEXR::OpenEXR)
 add_dependencies(raylane_tests raylane_cli)
-raylane_compile_per_target(raylane_tests kernels/numbers_test.cpp doctest::doctest)
+file(GLOB sources CONFIGURE_DEPENDS kernels/*.cpp)
+raylane_compile_per_target(raylane_tests "${sources}" doctest::doctest)
 
 # These play a host of the shared library, and export symbols that could displace the library's.
 raylane_add_tests(raylane_host_tests host/*.cpp raylane::raylane TBB::tbb)

@@ -7,9 +7,9 @@
 #include <random>
 #include <vector>
 
-#include "simd/kernels.h"
 #include "simd/numbers/functions.h"
 #include "simd/numbers/gather.h"
+#include "tests/kernels/supported.h"
 
 // Only these functions use the instruction set, so the tests register on any processor.
 HWY_BEFORE_NAMESPACE();
@@ -44,10 +44,6 @@ namespace {
 
 using Floats = std::vector<float>;
 constexpr int kCount = 1 << 14;
-
-doctest::skip unless_supported() {
-  return {std::ranges::count(supported_kernels(), RAYLANE_TARGET_NAME, &Kernels::name) == 0};
-}
 
 Floats uniform(float low, float high, unsigned seed) {
   std::mt19937 random(seed);
