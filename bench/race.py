@@ -1,4 +1,4 @@
-"""Races raylane against compiled shaders. A run with no options rewrites docs/performance.md."""
+"""Races raylane against compiled shaders. A run with no options rewrites the docs' figures."""
 
 import argparse
 import json
@@ -17,11 +17,13 @@ import batches
 import paths
 import peers
 import python_part
+import radiosity
 import scenes
 from peers import CACHE, RAYLANE, ROOT, run
 from report import Row, chart, figure, rewrite, table
 
 PARTS = ["race", "simd", "paths", "threads", "large", "batches", "embedding", "python", "kernels"]
+PARTS += ["radiosity"]
 # A peer draws our picture if few pixels differ by more than a few 8-bit levels.
 LEVELS, MOST_PIXELS_OFF = 8, 0.02
 OUR_IMAGE = CACHE / "ours.png"
@@ -185,6 +187,9 @@ def main() -> None:
         scene = scenes.write("textured", CACHE / "scenes", arguments.seed)
         rows["batches"] = batches.measure(scene, arguments.threads, "ispc" in arguments.peers)
 
+    if "radiosity" in rows and not arguments.compile_only:
+        rows["radiosity"] = radiosity.measure()
+
     sections = {part: table(rows[part]) for part in rows if rows[part]}
     if "python" in rows and not arguments.compile_only:
         files = [
@@ -199,6 +204,7 @@ def main() -> None:
         sections["machine"] = f"Measured on {ours['threads']} threads of {ours['processor']}"
         sections["machine"] += f", where raylane's best target is `{ours['simd']}`."
         rewrite(ROOT / "docs/performance.md", sections)
+        rewrite(ROOT / "docs/path-tracing.md", sections)
         times = {entry.scene.stem: entry.times for entry in entries}
         (ROOT / "docs/performance.svg").write_text(chart(times))
 
