@@ -1,4 +1,4 @@
-"""Holds the `path` integrator against POV-Ray's radiosity, in a matte room under a sun and a sky."""
+"""Holds the `path` integrator against the radiosity of POV-Ray, in a sunlit matte room."""
 
 import json
 import subprocess
