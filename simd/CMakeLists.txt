@@ -2,9 +2,9 @@
 include(CheckCXXCompilerFlag)
 check_cxx_compiler_flag(-mmove-max=512 RAYLANE_HAS_MOVE_MAX)
 
-# Compiles a source once for each instruction set of this architecture, and adds it to `target`.
+# Compiles a list of sources once for each instruction set of this architecture, and adds them to `target`.
 # Highway's pragmas, not compiler flags, switch the instructions on, so the binary runs anywhere.
-function(raylane_compile_per_target target source)
+function(raylane_compile_per_target target sources)
   if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     set(simd_targets avx512=AVX3 avx2=AVX2 sse4=SSE4)
   elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
@@ -13,7 +13,7 @@ function(raylane_compile_per_target target source)
   foreach(entry IN LISTS simd_targets ITEMS scalar=SCALAR)
     string(REGEX MATCH "(.*)=(.*)" _ ${entry})
     set(part ${target}_${CMAKE_MATCH_1})
-    add_library(${part} OBJECT ${source})
+    add_library(${part} OBJECT ${sources})
     target_link_libraries(${part} PRIVATE hwy::hwy ${ARGN})
     target_compile_definitions(${part} PRIVATE RAYLANE_TARGET_NAME="${CMAKE_MATCH_1}")
     # GCC 12 can mistake an optimized loop's address for a null pointer, and then drop whole calls.
@@ -34,4 +34,4 @@ endfunction()
 
 add_library(raylane_simd STATIC dispatch.cpp)
 target_link_libraries(raylane_simd PUBLIC hwy::hwy)
-raylane_compile_per_target(raylane_simd kernels.cpp)
+raylane_compile_per_target(raylane_simd "kernels.cpp;prune/survey.cpp;trace/interpreter.cpp")

@@ -10,7 +10,8 @@ typedef float<3> vec3;
 #else
 #include <algorithm>
 #include <cmath>
-using std::abs, std::atan2, std::clamp, std::floor, std::max, std::min, std::pow, std::sqrt;
+using std::abs, std::atan2, std::clamp, std::cos, std::floor, std::max, std::min, std::pow;
+using std::sin, std::sqrt;
 #define uniform
 #define FOR_PIXELS for (int y = bottom; y < top; ++y) for (int x = left; x < right; ++x)
 #define EXPORT extern "C"

@@ -45,7 +45,11 @@ class Price {
  public:
   Price(const Solid& solid, const Expression& expression)
       : step_(kStepCost + static_cast<float>(cost_of(solid, expression))),
-        hit_steps_(is_convex(solid, expression) ? kConvexHitSteps : kHitSteps) {}
+        hit_steps_(kConvexHitSteps) {
+    if (is_convex(solid, expression)) return;
+    hit_steps_ = kHitSteps;
+    if (solid.steepness > 1) step_ *= steepness_of(solid, expression);  // it takes more of them
+  }
 
   float of_cell(const Bounds& box, float surface) const {
     return half_area(box) * (kVisitCost + kPassingSteps * step_) + surface * hit_steps_ * step_;

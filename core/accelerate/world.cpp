@@ -18,25 +18,36 @@ Placement place(const Model& model, const Vector3d& center, double unit) {
 Plane make_plane(const Model& model, double unit) {
   const Node& node = model.nodes[0];
   const Vector3d normal =
-      model.placement.linear() * to_eigen(lone_plane(model)->normal).normalized();
+      model.placement.linear() * ((node.pose.linear() / node.scale).inverse().transpose() *
+                                  to_eigen(lone_plane(model)->normal))
+                                     .normalized();
   const Vector3d point =
       model.placement * (node.pose * std::get<Leaf>(node.content).pose.translation());
-  const Pose to_node(Eigen::Scaling(unit / node.scale));
+  const Pose to_node = node.pose.inverse(Eigen::Affine) * Eigen::Scaling(unit);
   return {to_vec3d(normal), -normal.dot(point) / unit, place(model, Vector3d::Zero(), unit),
-          make_coat(node.material.value_or(kDefaultMaterial), kObjectSpace, to_node,
-                    Matrix3d::Identity()),
+          make_coat(node.material.value_or(kDefaultMaterial), kObjectSpace, to_node),
           node.id.value_or(0)};
 }
 
 /// The cells to try for one object. Building them should take a small part of a frame, so each
 /// primitive earns fewer in a large scene; and a short program has little to lose by pruning.
-float cell_budget(const Detail& detail, size_t nodes_in_scene, size_t primitives) {
+float cell_budget(const Detail& detail, size_t nodes_in_scene, const Lowered& lowered) {
   if (detail.cells == 0) return 0;
-  const auto count = static_cast<float>(primitives);
+  // A field that is costly or steep counts as several plain primitives.
+  constexpr float kPlainCost = 50;
+  const Solid& solid = lowered.solid;
+  const float work = static_cast<float>(cost_of(solid, lowered.expression)) * solid.steepness;
+  const auto primitives = static_cast<float>(solid.primitives.size());
+  const float count = std::clamp(work / kPlainCost, primitives, primitives + 16);
   const float root = std::sqrt(std::max(static_cast<float>(nodes_in_scene), count));
   const float each = std::max(static_cast<float>(detail.cells) / (root * std::sqrt(root)), 1.5F);
   return std::min(each * count, 1 + 4 * (count - 1) * (count - 1));
 }
+
+struct Built {
+  std::shared_ptr<const Solid> solid;
+  Vector3d center;
+};
 
 struct Entry {
   Bounds box;
@@ -109,27 +120,35 @@ Detail detail_for(const Description& description, double spread) {
 World build_world(const Geometry& geometry, const Detail& detail) {
   World world;
   world.unit = world_unit(geometry);
-  std::vector<const Model*> solids;
+  std::vector<size_t> solids;  // the model of each object
   size_t nodes = 0;
-  for (const Model& model : geometry.models) {
+  for (size_t number = 0; number < geometry.models.size(); ++number) {
+    const Model& model = geometry.models[number];
     if (lone_plane(model) != nullptr) {
       world.planes.push_back(make_plane(model, world.unit));
     } else {
-      solids.push_back(&model);
-      nodes += model.nodes.size();
+      solids.push_back(number);
+      if (geometry.originals[number] == number) nodes += model.expanded_size;
     }
   }
+
+  std::vector<Built> built(geometry.models.size());
+  tbb::parallel_for(size_t{0}, solids.size(), [&](size_t i) {
+    if (geometry.originals[solids[i]] != solids[i]) return;
+    Lowered lowered = lower(geometry.models[solids[i]], world.unit);
+    build_cells(lowered, cell_budget(detail, nodes, lowered),
+                static_cast<float>(detail.tolerance / world.unit));
+    built[solids[i]] = {std::make_shared<const Solid>(std::move(lowered.solid)), lowered.center};
+  });
 
   world.objects.resize(solids.size());
   std::vector<Entry> entries(solids.size());
   tbb::parallel_for(size_t{0}, solids.size(), [&](size_t i) {
-    Lowered lowered = lower(*solids[i], world.unit);
-    build_cells(lowered, cell_budget(detail, nodes, lowered.solid.primitives.size()),
-                static_cast<float>(detail.tolerance / world.unit));
+    const Model& model = geometry.models[solids[i]];
+    const auto& [solid, center] = built[geometry.originals[solids[i]]];
     Object& object = world.objects[i];
-    object = {place(*solids[i], lowered.center, world.unit),
-              std::make_shared<const Solid>(std::move(lowered.solid))};
-    if (!object.solid->tree.empty()) entries[i] = {world_box(object), static_cast<uint32_t>(i)};
+    object = {place(model, center, world.unit), solid, model.nodes[0].id.value_or(0)};
+    if (!solid->tree.empty()) entries[i] = {world_box(object), static_cast<uint32_t>(i)};
   });
 
   size_t filled = 0;

@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+#include "raylane/error.hpp"
+
 namespace raylane {
 namespace {
 
@@ -79,6 +81,16 @@ Symbol arctangent(Symbol y, Symbol x) {
   return record("atan({}, {})", {y, x}, std::atan2(y.value, x.value));
 }
 
+SineCosine<Symbol> sine_cosine_of_turns(Symbol turns) {
+  const Symbol angle = (turns - round(turns)) * (2 * std::numbers::pi_v<float>);
+  return {record("sin({})", {angle}, std::sin(angle.value)),
+          record("cos({})", {angle}, std::cos(angle.value))};
+}
+
+Symbol3 three_at(const float* /*rows*/, int /*stride*/, Symbol /*row*/, Symbol /*column*/) {
+  throw Error("a \"displace\" node with a texture cannot be exported");
+}
+
 Symbol power(Symbol base, float exponent) {
   if (exponent == 1) return base;
   if (exponent > 16 || exponent != round(exponent))
@@ -88,7 +100,7 @@ Symbol power(Symbol base, float exponent) {
 }
 
 Symbol lerp(Symbol a, Symbol b, Symbol share) {
-  if (a == b) return a;
+  if (a == b || share.is(0)) return a;
   return record("mix({}, {}, {})", {a, b, share}, std::lerp(a.value, b.value, share.value));
 }
 

@@ -83,6 +83,9 @@ Symbol round(Symbol a);
 Symbol hypot(Symbol x, Symbol y);
 Symbol hypot(Symbol x, Symbol y, Symbol z);
 Symbol arctangent(Symbol y, Symbol x);
+SineCosine<Symbol> sine_cosine_of_turns(Symbol turns);
+/// Throws: a shader's fields read no pictures.
+Symbol3 three_at(const float* rows, int stride, Symbol row, Symbol column);
 Symbol power(Symbol base, float exponent);
 Symbol lerp(Symbol a, Symbol b, Symbol share);
 /// 1 where a < b, and 0 elsewhere.

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "core/lower/lower.h"
+#include "simd/formulas/spaces.h"
 
 namespace raylane {
 namespace {
@@ -41,10 +42,10 @@ vec2 hit{0}(vec3 origin, vec3 direction, float tolerance, vec2 nearest) {{
     float gap = field{0}(start + along * t);
     float slack = tolerance + {6} + SPREAD * t;
     if (abs(gap) < slack || i == MAX_STEPS) {{
-      nearest = vec2(clamp(t {8} gap, 0.0, end), {0}.0);
+      nearest = vec2(clamp(t {8} {9}gap, 0.0, end), {0}.0);
       break;
     }}
-    t += abs(gap) + 0.9 * slack;  // a surface that this crosses is still near enough to be hit
+    t += {9}(abs(gap) + 0.9 * slack);  // a surface that this crosses is near enough to be hit
   }}
   return nearest;
 }}
@@ -63,15 +64,10 @@ std::string name_of(const Shape& shape) {
   const std::unique_ptr<char, void (*)(void*)> type(
       abi::__cxa_demangle(mangled, nullptr, nullptr, nullptr), std::free);
   std::string name = type.get();
+  name = name.substr(0, name.find('<'));
   name.erase(0, name.rfind(':') + 1);
   for (char& letter : name) letter = static_cast<char>(std::tolower(letter));
   return name;
-}
-
-Symbol3 in_space(const std::vector<Warp>& warps, int32_t space, const Symbol3& p) {
-  if (space == kObjectSpace) return p;
-  const Warp& warp = warps[space];
-  return warp.fold(warp.frame(in_space(warps, warp.parent, p)));
 }
 
 /// The value of every term at p, in object space. The last is the field.
@@ -83,21 +79,15 @@ std::vector<Symbol> distances(const Lowered& lowered, const Symbol3& p) {
       continue;
     }
     const Primitive& primitive = lowered.solid.primitives[term.index];
-    const Symbol3 local = primitive.frame(in_space(lowered.solid.warps, primitive.space, p));
+    const Symbol3 local =
+        primitive.frame(into_space(lowered.solid.warps.data(), primitive.space, p));
     const Symbol distance =
         std::visit([&](const auto& shape) { return shape(local); }, primitive.shape);
     if (!distance.is_constant())
       distance.listing->name(distance, fmt::format("{}{}", name_of(primitive.shape), term.index));
-    values.push_back(distance * primitive.gain);
+    values.push_back(mul_add(distance, primitive.gain, primitive.bias));
   }
   return values;
-}
-
-/// The derivative of combine(a, b) by b, which is b's share of the colour.
-Symbol share_of_second(const Term& term, Symbol a, Symbol b) {
-  if (term.combine == Combine::max || term.combine == Combine::smooth_max) std::swap(a, b);
-  if (term.blend.width == 0) return is_less(b, a);
-  return clamp(mul_add(a - b, 2 * term.blend.curvature, 0.5F), 0, 1);
 }
 
 class ThingPrinter {
@@ -138,6 +128,7 @@ class ThingPrinter {
     const float slack = noise + frame_.view.spread * length(box.high - box.low);
     const Vec3f margin{slack, slack, slack};
 
+    const float steepness = lowered.solid.steepness;
     Listing field;
     const Symbol distance = distances(lowered, field.add_vector("p")).back();
     Listing frames;
@@ -150,7 +141,7 @@ class ThingPrinter {
                     frames.print("vec3 along = vec3({}, {}, {});", {along.x, along.y, along.z}),
                     literal(box.low - margin), literal(box.high + margin), literal(noise),
                     frames.print("return unit(vec3({}, {}, {}));", {normal.x, normal.y, normal.z}),
-                    side < 0 ? '-' : '+');
+                    side < 0 ? '-' : '+', steepness > 1 ? literal(1 / steepness) + " * " : "");
 
     Listing paint;
     const Symbol3 color = mixed_albedo(paint, object.placement, lowered);
@@ -171,8 +162,11 @@ class ThingPrinter {
     if (material.in_world_space) {
       p = (p + convert<float>(origin_)) * static_cast<float>(frame_.view.world->unit);
     } else {
-      p = coat.frame(in_space(warps, coat.space, to_object_space(placement)(p)));
-      normal = (coat.rotation * placement.rotation)(normal);
+      const bool is_warped = coat.space != kObjectSpace;
+      if (is_warped) normal = placement.rotation(normal);
+      p = coat.frame(
+          into_space(warps.data(), coat.space, to_object_space(placement)(p), {&normal, 1}));
+      normal = (is_warped ? coat.rotation : coat.rotation * placement.rotation)(normal);
     }
     return textured_color(listing, material, p, normal, channels_);
   }
@@ -189,7 +183,8 @@ class ThingPrinter {
         colors.push_back(albedo(listing, placement, coat, solid.warps, listing.add_vector("n")));
         continue;
       }
-      const Symbol share = share_of_second(term, values[term.index], values[colors.size() - 1]);
+      const Symbol share =
+          share_of_second(term.combine, values[term.index], values[colors.size() - 1], term.blend);
       const Symbol3& a = colors[term.index];
       const Symbol3& b = colors.back();
       colors.push_back({lerp(a.x, b.x, share), lerp(a.y, b.y, share), lerp(a.z, b.z, share)});

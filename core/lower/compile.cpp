@@ -21,8 +21,10 @@ class Emitter {
     code_.push_back({action, combined_by.combine, source, slot, index, combined_by.blend});
   }
 
-  void merge(uint8_t slot, const Term& term) {
-    code_.push_back({kMergeAction, term.combine, 0, slot, 0, term.blend});
+  void merge(uint8_t slot, const Term& term, bool swapped) {
+    Blend blend = term.blend;
+    if (swapped && term.combine == Combine::mix) blend.factor = 1 - blend.factor;
+    code_.push_back({kMergeAction, term.combine, 0, slot, 0, blend});
   }
 
  private:
@@ -43,12 +45,21 @@ class Emitter {
   std::array<int32_t, kMaxWarpDepth + 1> loaded_;
 };
 
+template <class S> int cost_of_shape(const S& shape) {
+  if constexpr (requires { shape.cost(); }) {
+    return shape.cost();
+  } else {
+    return S::kCost;
+  }
+}
+
 int32_t coat_of(const Solid& solid, const Expression& expression) {
   const int32_t coat = solid.primitives[expression[0].index].coat;
-  const auto wears_it = [&](const Term& term) {
-    return !term.is_primitive() || solid.primitives[term.index].coat == coat;
-  };
-  return std::ranges::all_of(expression, wears_it) ? coat : kMixedCoats;
+  for (size_t i = 1; i + 1 < expression.size(); ++i) {
+    const bool is_seen = expression[i].is_primitive() && !only_reshapes(expression[i + 1].combine);
+    if (is_seen && solid.primitives[expression[i].index].coat != coat) return kMixedCoats;
+  }
+  return coat;
 }
 
 }  // namespace
@@ -73,9 +84,12 @@ Cell compile(const Solid& solid, const Expression& expression, std::vector<Instr
       emit.primitive(term.index, task.slot, term);
       continue;
     }
-    // Every operator is commutative to the last bit, so the larger operand can go first.
+    // The larger operand goes first. Only a mix needs to know: a minimum or maximum is commutative
+    // to the last bit, and the other operators have a primitive on the right.
     const auto [earlier, later] = operands_by_size(expression, task.term);
-    const bool fused = expression[later].is_primitive();
+    const bool fused =
+        expression[later].is_primitive() &&
+        can_fuse(solid.primitives[expression[later].index].shape.index(), term.combine);
     if (!task.operands_done) {
       tasks.push_back({task.term, task.slot, true});
       if (!fused) tasks.push_back({later, static_cast<uint8_t>(task.slot + 1), false});
@@ -83,17 +97,17 @@ Cell compile(const Solid& solid, const Expression& expression, std::vector<Instr
     } else if (fused) {
       emit.primitive(expression[later].index, task.slot, term);
     } else {
-      emit.merge(task.slot, term);
+      emit.merge(task.slot, term, earlier != term.index);
     }
   }
   return {first, static_cast<uint32_t>(code.size()) - first, coat_of(solid, expression),
-          is_convex(solid, expression)};
+          is_convex(solid, expression),
+          solid.steepness > 1 ? 1 / steepness_of(solid, expression) : 1};
 }
 
 bool is_convex(const Solid& solid, const Expression& expression) {
   return std::ranges::all_of(expression, [&](const Term& term) {
-    if (!term.is_primitive())
-      return term.combine == Combine::max || term.combine == Combine::smooth_max;
+    if (!term.is_primitive()) return is_maximum(term.combine) || term.combine == Combine::mix;
     const Primitive& primitive = solid.primitives[term.index];
     if (primitive.space != kObjectSpace) return false;
     if (primitive.gain < 0) return std::holds_alternative<HalfSpace>(primitive.shape);
@@ -101,13 +115,33 @@ bool is_convex(const Solid& solid, const Expression& expression) {
   });
 }
 
+float steepness_of(const Solid& solid, const Expression& expression) {
+  thread_local std::vector<float> stack;
+  stack.clear();
+  for (const Term& term : expression) {
+    if (term.is_primitive()) {
+      stack.push_back(solid.primitives[term.index].steepness);
+      continue;
+    }
+    const float b = stack.back();
+    stack.pop_back();
+    // Sums add the bounds as they add the values. A blend's slope is a mean of its operands'.
+    const bool sums = term.combine == Combine::mix || term.combine == Combine::displace;
+    stack.back() = sums ? combine(term.combine, stack.back(), b, term.blend) : max(stack.back(), b);
+  }
+  return max(stack.back(), 1.0F);
+}
+
 int cost_of(const Solid& solid, const Expression& expression) {
   int cost = 0;
   for (const Term& term : expression) {
     if (term.is_primitive()) {
       const Primitive& primitive = solid.primitives[term.index];
-      cost += std::visit([](const auto& shape) { return shape.kCost; }, primitive.shape);
-      cost += (primitive.only_shifted ? 3 : 9) + (primitive.space == kObjectSpace ? 0 : 12);
+      cost += std::visit([](const auto& shape) { return cost_of_shape(shape); }, primitive.shape);
+      cost += primitive.only_shifted ? 3 : 9;
+      if (primitive.space != kObjectSpace)
+        cost +=
+            std::visit([](const auto& map) { return map.kCost; }, solid.warps[primitive.space].map);
     } else {
       cost += term.blend.width > 0 ? 7 : 1;
     }

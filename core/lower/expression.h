@@ -15,6 +15,9 @@ Cell compile(const Solid& solid, const Expression& expression, std::vector<Instr
 /// Whether the field is a convex function: maxima of convex primitives.
 bool is_convex(const Solid& solid, const Expression& expression);
 
+/// The field's Lipschitz bound, or 1 if that is more.
+float steepness_of(const Solid& solid, const Expression& expression);
+
 /// Roughly the operations that one evaluation takes.
 int cost_of(const Solid& solid, const Expression& expression);
 

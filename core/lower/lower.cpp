@@ -1,223 +1,193 @@
-// Transforms fold into each primitive's matrix, and negations sink to the primitives (De Morgan),
-// which leaves only minima and maxima between them.
+// Transforms fold into each primitive's matrix. Negations (by De Morgan) and offsets sink to the
+// primitives too, as a gain and a bias.
 #include "core/lower/lower.h"
 
 #include <fmt/format.h>
 
-#include "core/lower/repeat.h"
+#include "core/lower/builder.h"
+#include "core/lower/copies.h"
 
 namespace raylane {
 namespace {
 
-constexpr int32_t kNoCoat = -1;
 /// In world units. Beyond this an endless solid is cut off, so that its squares fit a float.
 constexpr double kHorizon = 1e12;
 
-/// What a node inherits.
-struct Context {
-  Pose frame;  ///< from `space` to the node's space
-  int32_t space = kObjectSpace;
-  double gain;       ///< from the node's distances to the object's; negative inside a cutter
-  double level = 0;  ///< up to which the object's blends feel the node, in world units
-  int32_t coat = kNoCoat;
-  std::optional<int32_t> id{};
-
-  void enter(const Pose& pose, double scale) {
-    frame = pose.inverse(Eigen::Affine) * frame;
-    gain *= scale;
-  }
-};
+void check_steepness(const Node& node, double steepness) {
+  if (steepness <= kMaxSteepness) return;
+  throw Fault(*node.source,
+              fmt::format("uneven scales, twists, bends and displacements make this field {:.3g} "
+                          "times as steep as a distance; the limit is {}",
+                          steepness, kMaxSteepness));
+}
 
 /// A node whose operands are being lowered.
 struct Visit {
+  const Model* model;
   const Node* node;
   Context context;
+  size_t first_primitive;
   size_t operand_count;
   size_t done = 0;
-  size_t first_term = 0;
-  std::unique_ptr<RepeatPlan> plan{};
+  std::unique_ptr<Copies> copies{};
+
+  const Node& child(size_t index = 0) const { return model->nodes[node->first_child + index]; }
+  double scale() const { return std::abs(context.gain); }
 };
 
+template <class Kind>
+concept Copying = requires(const Kind& kind) {
+  plan_copies(kind, Extent{}, 0);
+};
+
+/// A morph that has all but arrived is one child.
+bool is_mixed(const Morph& morph) { return morph.amount > 1e-6 && morph.amount < 1 - 1e-6; }
+
+/// Each kind of node has up to four steps: `prepare`, `descend` into each operand, `join` each
+/// operand after the first, and `finish`.
 class Lowering {
  public:
-  Lowering(const Model& model, Lowered& result)
-      : nodes_(model.nodes), solid_(result.solid), terms_(result.expression) {}
+  explicit Lowering(Lowered& result) : builder_(result) {}
 
-  void run(const Context& root) {
-    begin(nodes_[0], root);
-    while (!visits_.empty()) {
-      Visit& visit = visits_.back();
-      if (visit.done > 1) join(visit);
-
-      if (visit.done < visit.operand_count) {
-        const size_t operand = visit.done++;
-        visit.plan ? begin_copy(visit, operand) : begin_child(visit, operand);
-        continue;
-      }
-      if (visit.plan && visit.plan->gap < kEndless) cap_at_gap(visit);
-      visits_.pop_back();
-    }
+  void run(const Model& model, const Context& root) {
+    begin(model, model.nodes[0], root);
+    while (!visits_.empty())
+      std::visit([&](const auto& kind) { advance(kind); }, visits_.back().node->content);
   }
 
  private:
-  void begin(const Node& node, Context context) {
-    context.enter(node.pose, node.scale);
-    if (node.material) context.coat = add_coat(*node.material, context);
-    if (node.id) context.id = node.id;
+  template <class Kind> void advance(const Kind& kind) {
+    Visit& visit = visits_.back();
+    if (visit.done > 1) join(kind, visit);
+    if (visit.done < visit.operand_count) return descend(kind, visit, visit.done++);
+    finish(kind, visit);
+    visits_.pop_back();
+  }
+
+  /// May move the visits.
+  void begin(const Model& model, const Node& node, Context context) {
+    context.enter(node.pose, node.scale, node.distortion);
+    if (node.material) context.coat = builder_.add_coat(*node.material, context);
+    if (node.id) context.id = visits_.empty() ? kIdOfObject : *node.id;
     if (const auto* leaf = std::get_if<Leaf>(&node.content)) {
-      if (solid_.primitives.size() >= kMaxPrimitives) throw_too_many(node);
-      context.enter(leaf->pose, leaf->scale);
-      return add_primitive(leaf->shape, leaf->box.max().cwiseMax(-leaf->box.min()).norm(), context);
+      check_count(node, static_cast<double>(builder_.primitive_count() + 1));
+      context.enter(leaf->pose, leaf->scale, leaf->distortion);
+      builder_.keep(leaf->storage);
+      return builder_.add_primitive(leaf->shape, leaf->box.max().cwiseMax(-leaf->box.min()).norm(),
+                                    context);
     }
-    Visit visit{.node = &node,
-                .context = context,
-                .operand_count = node.child_count,
-                .first_term = terms_.size()};
-    const double scale = std::abs(context.gain);
-    if (const auto* repeat = std::get_if<Repeat>(&node.content)) {
-      visit.plan = std::make_unique<RepeatPlan>(
-          plan_repeat(*repeat, nodes_[node.first_child].extent, context.level / scale));
-      const auto& series = visit.plan->series;
-      visit.operand_count = series[0].size() * series[1].size() * series[2].size();
-      if (visit.operand_count > kMaxPrimitives) throw_too_many(node);
-    } else {
-      visit.context.level =
-          std::max(context.level, 4 * std::get<Group>(node.content).blend * scale);
-    }
+    Visit visit{&model, &node, context, builder_.primitive_count(), node.child_count};
+    std::visit([&](const auto& kind) { prepare(kind, visit); }, node.content);
     visits_.push_back(std::move(visit));
   }
 
-  void begin_child(const Visit& visit, size_t index) {
+  template <class Kind> static void prepare(const Kind& /*kind*/, Visit& /*visit*/) {}
+  static void descend(const Leaf& /*leaf*/, const Visit& /*visit*/, size_t /*index*/) {}
+  template <class Kind> void join(const Kind& /*kind*/, const Visit& visit) {
+    builder_.join({Group::Kind::unite, 0}, visit.context);
+  }
+  template <class Kind> void finish(const Kind& /*kind*/, const Visit& /*visit*/) {}
+
+  /// Each blend reaches one width further, until an operand is too far off to be felt.
+  static void prepare(const Group& group, Visit& visit) {
+    const double width = group.blend * visit.scale();
+    const double farthest = 4 * width * (group.chamfered ? kChamferReach : 1);
+    double& level = visit.context.blend_level;
+    level = std::min(level + width * (visit.node->child_count - 1), std::max(level, farthest));
+  }
+  void descend(const Group& group, const Visit& visit, size_t index) {
     Context context = visit.context;
-    if (index > 0 && std::get<Group>(visit.node->content).kind == Group::Kind::subtract) {
+    if (index > 0 && group.kind == Group::Kind::subtract) {
       context.gain = -context.gain;
       // A cutter with no material or id to inherit leaves the body's.
-      const Primitive& body = solid_.primitives[terms_[visit.first_term].index];
+      const Primitive& body = builder_.primitive(visit.first_primitive);
       if (context.coat == kNoCoat) context.coat = body.coat;
       if (!context.id) context.id = body.id;
     }
-    begin(nodes_[visit.node->first_child + index], context);
+    begin(*visit.model, visit.child(index), context);
   }
+  void join(const Group& group, const Visit& visit) { builder_.join(group, visit.context); }
 
-  void begin_copy(const Visit& visit, size_t index) {
-    const RepeatPlan& plan = *visit.plan;
+  static void prepare(const Morph& morph, Visit& visit) {
+    visit.operand_count = is_mixed(morph) ? 2 : 1;
+  }
+  void descend(const Morph& morph, const Visit& visit, size_t index) {
     Context context = visit.context;
-    Fold fold{};
-    bool folds = false;
-    for (int axis = 0; axis < 3; ++axis) {
-      const Series& series = plan.series[axis][index % plan.series[axis].size()];
-      index /= plan.series[axis].size();
-      context.frame.translation()[axis] -= series.origin + plan.center[axis];
-      if (series.first == series.last) continue;
-      folds = true;
-      fold.rows[axis] = {static_cast<float>(series.step), static_cast<float>(1 / series.step),
-                         static_cast<float>(series.first), static_cast<float>(series.last)};
-    }
-    if (folds) enter_warp(*visit.node, fold, context);
-    context.frame.translation() += plan.center;
-    begin(nodes_[visit.node->first_child], context);
+    if (!is_mixed(morph))
+      return begin(*visit.model, visit.child(morph.amount > 0.5 ? 1 : 0), context);
+    // A child matters as far up as the other's depth can make good, but only near the two.
+    const double share = index == 0 ? 1 - morph.amount : morph.amount;
+    const double level = context.level();
+    const Extent both = measure_content(*visit.node, visit.model->nodes);
+    const double highest =
+        std::min((level + (1 - share) * visit.child(1 - index).extent.depth) / share,
+                 level + 2 * both.distortion * both.enclosure(level).diagonal().norm());
+    if (highest > level) context.offset_level += (highest - level) * visit.scale();
+    begin(*visit.model, visit.child(index), context);
   }
+  void join(const Morph& morph, const Visit& /*visit*/) { builder_.mix(morph.amount); }
 
-  void enter_warp(const Node& node, const Fold& fold, Context& context) {
-    const int depth = context.space == kObjectSpace ? 1 : solid_.warps[context.space].depth + 1;
-    if (depth > kMaxWarpDepth)
-      throw Fault(*node.source, fmt::format("repeats are nested more than {} deep", kMaxWarpDepth));
-    turns_.push_back(turn_of(context));
-    solid_.warps.push_back(
-        {to_affine(context.frame), fold, context.space, static_cast<uint8_t>(depth)});
-    context.space = static_cast<int32_t>(solid_.warps.size()) - 1;
-    context.frame = Pose::Identity();
-  }
-
-  /// The copies that were left out are no nearer than the gap, nor than the box around the grid:
-  /// min(copies, max(gap, box)).
-  void cap_at_gap(const Visit& visit) {
+  void descend(const Offset& offset, const Visit& visit, size_t /*index*/) {
     Context context = visit.context;
-    context.coat = solid_.primitives.back().coat;
-    context.id = solid_.primitives.back().id;
-
-    add_primitive(HalfSpace{{}, static_cast<float>(visit.plan->gap)}, kEndless, context);
-    Node unmoved = *visit.node;
-    unmoved.pose = Pose::Identity();
-    unmoved.scale = 1;
-    const Extent grid = measure(unmoved, nodes_);
-    if (const Box3 box = grid.enclosure(); is_finite(box)) {
-      context.frame.translation() -= box.center();
-      context.gain /= grid.stretch;
-      add_primitive(Box{to_vec3f(box.sizes() / 2), 0}, kEndless, context);
-      add_operator(false, 0, context);
-    }
-    add_operator(true, 0, context);
-    terms_.back().caps_jumps = true;
+    context.offset_level += offset.distance * visit.scale();
+    context.bias = offset.hollow ? 0 : context.bias - context.gain * offset.distance;
+    if (offset.hollow) context.gain = visit.scale();
+    begin(*visit.model, visit.child(), context);
+  }
+  void finish(const Offset& offset, const Visit& visit) {
+    if (offset.hollow) builder_.hollow_out(offset.distance, visit.context);
   }
 
-  void join(const Visit& visit) {
-    const Group* group = std::get_if<Group>(&visit.node->content);
-    add_operator(group == nullptr || group->kind == Group::Kind::unite,
-                 group != nullptr ? group->blend : 0, visit.context);
+  void descend(const Displacement& displacement, const Visit& visit, size_t /*index*/) {
+    Context context = visit.context;
+    context.offset_level += std::abs(displacement.amplitude) * visit.scale();
+    begin(*visit.model, visit.child(), context);
+  }
+  void finish(const Displacement& displacement, const Visit& visit) {
+    builder_.displace(displacement, visit.context);
   }
 
-  void add_operator(bool unites, double blend, const Context& context) {
-    const bool minimum = unites == (context.gain > 0);
-    const auto width = static_cast<float>(blend * std::abs(context.gain));
-    if (width < 1e-30F)
-      return push_operator(terms_, {.combine = minimum ? Combine::min : Combine::max});
-    push_operator(terms_, {.combine = minimum ? Combine::smooth_min : Combine::smooth_max,
-                           .blend = {width, 0.25F / width}});
+  static void prepare(const Instance& /*instance*/, Visit& visit) { visit.operand_count = 1; }
+  void descend(const Instance& instance, const Visit& visit, size_t /*index*/) {
+    Context context = visit.context;
+    context.enter(instance.model->placement);
+    begin(*instance.model, instance.model->nodes[0], context);
   }
 
-  /// `size` is the radius of a ball around the shape's origin that holds it.
-  void add_primitive(const Shape& shape, double size, const Context& context) {
-    const Vector3d center = context.frame.linear().transpose() * context.frame.translation() /
-                            -context.frame.linear().row(0).squaredNorm();
-    const double radius = context.space == kObjectSpace ? size * std::abs(context.gain) : kEndless;
-
-    int32_t coat = context.coat;
-    if (coat == kNoCoat)
-      coat = default_coat_ == kNoCoat ? default_coat_ = add_coat(kDefaultMaterial, context)
-                                      : default_coat_;
-    terms_.push_back(
-        {.combine = Combine::replace, .index = static_cast<uint32_t>(solid_.primitives.size())});
-    solid_.primitives.push_back({to_affine(context.frame), static_cast<float>(context.gain), shape,
-                                 context.space, coat, context.frame.linear().isIdentity(1e-12),
-                                 to_vec3f(center), static_cast<float>(radius),
-                                 context.id.value_or(0)});
-    const double scale = std::abs(context.gain);
-    const double offset = context.frame.translation().cwiseAbs().maxCoeff() * scale;
-    solid_.offset = std::max(solid_.offset, static_cast<float>(offset));
-    solid_.magnitude = std::max(solid_.magnitude,
-                                static_cast<float>(offset + (size < kEndless ? size * scale : 0)));
+  template <Copying Kind> static void prepare(const Kind& kind, Visit& visit) {
+    visit.copies =
+        std::make_unique<Copies>(plan_copies(kind, visit.child().extent, visit.context.level()));
+    check_count(*visit.node, visit.copies->count);
+    check_steepness(*visit.node, visit.context.steepness * visit.copies->steepness);
+    visit.operand_count = static_cast<size_t>(visit.copies->count);
+  }
+  template <Copying Kind> void descend(const Kind& /*kind*/, const Visit& visit, size_t index) {
+    const Copy copy = visit.copies->copy(index);
+    Context context = visit.context;
+    context.steepness *= visit.copies->steepness;
+    context.frame = copy.before * context.frame;
+    if (copy.map) builder_.enter_warp(*visit.node, *copy.map, context);
+    context.frame = copy.after * context.frame;
+    begin(*visit.model, visit.child(), context);
+  }
+  template <Copying Kind> void finish(const Kind& /*kind*/, const Visit& visit) {
+    if (visit.copies->gap == kEndless) return;
+    builder_.cap(visit.copies->gap, measure_content(*visit.node, visit.model->nodes),
+                 visit.context);
   }
 
-  int32_t add_coat(int material, const Context& context) {
-    solid_.coats.push_back(make_coat(material, context.space, context.frame, turn_of(context)));
-    return static_cast<int32_t>(solid_.coats.size()) - 1;
-  }
-
-  Matrix3d turn_of(const Context& context) const {
-    return context.space == kObjectSpace ? Matrix3d(context.frame.linear())
-                                         : context.frame.linear() * turns_[context.space];
-  }
-
-  [[noreturn]] static void throw_too_many(const Node& node) {
+  static void check_count(const Node& node, double primitives) {
+    if (primitives <= kMaxPrimitives) return;
     throw Fault(*node.source,
                 fmt::format("more than {} primitives, counting the overlapping copies of repeats",
                             kMaxPrimitives));
   }
 
-  const std::vector<Node>& nodes_;
-  Solid& solid_;
-  Expression& terms_;
+  Builder builder_;
   std::vector<Visit> visits_;
-  std::vector<Matrix3d> turns_;  ///< from object space to each warp's
-  int32_t default_coat_ = kNoCoat;
 };
 
 }  // namespace
-
-Coat make_coat(int material, int32_t space, const Pose& frame, const Matrix3d& turn) {
-  return {material, space, to_affine(frame), to_matrix(turn / turn.row(0).stableNorm())};
-}
 
 Lowered lower(const Model& model, double unit) {
   const Extent& extent = model.nodes[0].extent;
@@ -230,7 +200,9 @@ Lowered lower(const Model& model, double unit) {
   result.core = extent.core.isEmpty()
                     ? result.box
                     : transformed(to_object, grown(extent.core, 4 * extent.slack * extent.stretch));
-  Lowering(model, result).run({.frame = to_model, .gain = 1 / unit});
+  Lowering(result).run(model, {.frame = to_model, .gain = 1 / unit});
+  result.solid.steepness = steepness_of(result.solid, result.expression);
+  check_steepness(model.nodes[0], result.solid.steepness);
   return result;
 }
 

@@ -25,7 +25,7 @@ Error located(const Fault& fault, const Value& document) {
 
 /// Whether the objects at the time 0 are surely the same in both.
 bool start_alike(const Value& a, const Value& b) {
-  return std::ranges::all_of(std::array{"objects", "parameters"}, [&](const char* key) {
+  return std::ranges::all_of(std::array{"objects", "shapes", "parameters"}, [&](const char* key) {
     return a.find(key) != nullptr && b.find(key) != nullptr ? *a.find(key) == *b.find(key)
                                                             : a.find(key) == b.find(key);
   });
@@ -154,8 +154,9 @@ std::shared_ptr<const World> Scene::State::world(const Detail& detail, bool rebu
     WorldCache fresh;
     return (rebuild ? fresh : *worlds).get(*description.geometry, detail);
   } catch (const Fault& fault) {
-    throw named(source.name,
-                located(fault, Record{{"objects", description.geometry->source}}).what());
+    const Geometry& geometry = *description.geometry;
+    const Record parts{{"objects", geometry.objects}, {"shapes", geometry.definitions}};
+    throw named(source.name, located(fault, parts).what());
   }
 }
 

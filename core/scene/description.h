@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "core/image/texture.h"
-#include "core/scene/node.h"
+#include "core/scene/read_model.h"
 #include "raylane/image.hpp"
 #include "simd/data/frame.h"
 
@@ -67,6 +67,8 @@ struct NamedTexture {
   Vec3f brightest(const TextureView& view) const;
 };
 
+using MaterialNumbers = std::map<std::string, int, std::less<>>;
+
 /// Textures and materials.
 struct Palette {
   Assets assets;
@@ -100,9 +102,13 @@ struct Lighting {
 };
 
 struct Geometry {
-  Value source;  ///< the list of objects, which the nodes point into
+  Value objects, definitions;  ///< what the nodes point into
+  NamedShapes shapes;
   std::vector<Model> models;
+  /// For each model, the first that differs from it in nothing but placement and id.
+  std::vector<size_t> originals;
   Box3 box;  ///< around all that is finite; may be empty
+  bool uses_textures = false;
 };
 
 struct Description {
@@ -141,6 +147,7 @@ std::vector<std::filesystem::path> files_of(const Description& description);
 /// Fills the textures and pictures of a palette that has its assets.
 void read_textures(const Value& entries, Palette& palette, const Palette* earlier);
 Palette read_palette(const Fields& scene, const Assets& assets, const Palette* earlier);
+std::shared_ptr<const Geometry> read_geometry(const Fields& scene, const Palette& palette);
 Camera read_camera(const Value& object, const Film& film, const Box3& objects);
 Method read_method(const Value& object);
 Lighting read_lighting(const Fields& scene, const Camera& camera, const Palette& palette,

@@ -24,6 +24,12 @@ inline Box3 grown(const Box3& box, double margin) {
   return {box.min().array() - margin, box.max().array() + margin};
 }
 
+/// How far a box reaches from the y axis.
+inline double reach_from_axis(const Box3& box) {
+  const Vector3d farthest = box.max().cwiseMax(-box.min());
+  return std::hypot(farthest.x(), farthest.z());
+}
+
 /// Encloses the image of a box, which may be endless. An empty box stays empty.
 inline Box3 transformed(const Pose& pose, const Box3& box) {
   if (box.isEmpty()) return {};

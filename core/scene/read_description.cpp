@@ -56,17 +56,6 @@ Film read_film(const Value& object, Integrator integrator) {
   return film;
 }
 
-std::shared_ptr<const Geometry> read_geometry(const Value& objects,
-                                              const MaterialNumbers& materials) {
-  auto geometry = std::make_shared<Geometry>(Geometry{.source = objects, .models = {}, .box = {}});
-  geometry->models.reserve(objects.list().size());
-  for (const Value& object : objects.list()) {
-    const Model& model = geometry->models.emplace_back(read_model(object, materials));
-    geometry->box.extend(transformed(model.placement, model.nodes[0].extent.core));
-  }
-  return geometry;
-}
-
 /// Just beyond the farthest object.
 double default_depth_range(const Camera& camera, const Box3& objects) {
   if (objects.isEmpty()) return 50;
@@ -90,6 +79,8 @@ const Form& scene_form() {
       {"lights", rules::list_of(light_rule()), "Lights that cast shadows.", List{}},
       {"textures", rules::map_of(texture_rule()), "Textures by name.", Record{}},
       {"materials", rules::map_of(material_rule()), "Materials by name.", Record{}},
+      {"shapes", rules::map_of(rules::typed<node_types>()), "Nodes by name, for instances.",
+       Record{}},
       required({"objects", rules::list_of(rules::typed<node_types>()), "The nodes to render."}),
   };
   return form;
@@ -118,10 +109,13 @@ Description read_description(const Value& document, const Assets& assets, const 
       unchanged("textures") && unchanged("materials") && old_palette->assets == assets
           ? earlier->description.palette
           : std::make_shared<const Palette>(read_palette(scene, assets, old_palette));
+  const bool same_geometry =
+      unchanged("objects") && unchanged("shapes") &&
+      old_palette->numbers == description.palette->numbers &&
+      (!earlier->description.geometry->uses_textures ||
+       (old_palette->pictures == description.palette->pictures && unchanged("textures")));
   description.geometry =
-      unchanged("objects") && old_palette->numbers == description.palette->numbers
-          ? earlier->description.geometry
-          : read_geometry(scene["objects"], description.palette->numbers);
+      same_geometry ? earlier->description.geometry : read_geometry(scene, *description.palette);
 
   description.subject = subject != nullptr ? *subject : description.geometry->box;
   description.camera = read_camera(scene["camera"], description.film, description.subject);

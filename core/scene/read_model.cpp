@@ -1,41 +1,118 @@
-// Reads one top-level object, breadth first.
+#include "core/scene/read_model.h"
+
+#include <fmt/format.h>
+
+#include <set>
+
 #include "core/document/words.h"
-#include "core/scene/node.h"
+#include "core/scene/description.h"
+#include "core/scene/transform.h"
 
 namespace raylane {
 namespace {
 
-Pose rigid_motion(const Fields& fields) {
-  Pose pose(Eigen::Translation3d(fields.vector("translate")));
-  if (!fields.has("rotate")) return pose;
-  const Vector3d degrees = fields.vector("rotate");
-  for (int axis = 0; axis < 3; ++axis)
-    pose.linear() = rotation(Vector3d::Unit(axis), degrees[axis]) * pose.linear();
-  return pose;
+template <class Map> auto& find_named(std::string_view what, const Value& name, Map& entries) {
+  if (const auto found = entries.find(name.text()); found != entries.end()) return found->second;
+  std::vector<std::string_view> names;
+  for (const auto& entry : entries) names.emplace_back(entry.first);
+  throw Fault(name, unknown_name(what, name.text(), names));
 }
 
-int material_number(const Value& name, const MaterialNumbers& materials) {
-  if (const auto found = materials.find(name.text()); found != materials.end())
-    return found->second;
-  std::vector<std::string_view> names;
-  for (const auto& material : materials) names.emplace_back(material.first);
-  throw Fault(name, unknown_name("material", name.text(), names));
+/// The shapes that the model uses must be measured already.
+void measure_all(Model& model) {
+  size_t size = model.nodes.size();
+  for (size_t index = model.nodes.size(); index-- > 0;) {
+    Node& node = model.nodes[index];
+    if (const auto* instance = std::get_if<Instance>(&node.content))
+      size += instance->model->expanded_size;
+    if (size > kMaxNodes) fail_too_many_nodes(*node.source);
+    node.extent = measure(node, model.nodes);
+  }
+  model.expanded_size = size;
+}
+
+/// A shape on the way down a chain of instances.
+struct Use {
+  const std::string* name;
+  Model* model;
+  size_t next_node = 0;
+};
+
+[[noreturn]] void fail_cycle(const std::vector<Use>& chain, const Value& name) {
+  std::string cycle;
+  for (const Use& use : chain) {
+    if (!cycle.empty() || *use.name == name.text()) cycle += quote(*use.name) + " -> ";
+  }
+  throw Fault(name, "a shape contains itself: " + shorten(cycle + quote(name.text())));
+}
+
+/// Measures each shape after those that it uses.
+void measure_in_order(NamedShapes& shapes) {
+  std::set<const Model*> started;
+  std::vector<Use> chain;
+  for (auto& [first_name, first] : shapes) {
+    if (started.insert(&first).second) chain.push_back({&first_name, &first});
+    while (!chain.empty()) {
+      Use& use = chain.back();
+      if (use.next_node == use.model->nodes.size()) {
+        measure_all(*use.model);
+        chain.pop_back();
+        continue;
+      }
+      const Node& node = use.model->nodes[use.next_node++];
+      const auto* instance = std::get_if<Instance>(&node.content);
+      if (instance == nullptr || instance->model->expanded_size > 0) continue;
+      const Value& name = *node.source->find("shape");
+      if (!started.insert(instance->model).second) fail_cycle(chain, name);
+      chain.push_back({&name.text(), &shapes.at(name.text())});
+    }
+  }
 }
 
 }  // namespace
 
-Model read_model(const Value& object, const MaterialNumbers& materials) {
+const std::vector<NodeType>& node_types() {
+  static const std::vector<NodeType> types = [] {
+    const Form common =
+        Form{required({"type", rules::text, "What the node is."})} + transform_form() +
+        Form{{"material", rules::text, "A name from `materials`. Children inherit it."},
+             {"id", rules::whole(0, 1 << 24), "Shows in the `id` layer. Children inherit it."}};
+    std::vector<NodeType> declared = primitive_types();
+    std::ranges::move(operator_types(), std::back_inserter(declared));
+    for (NodeType& type : declared) type.form = type.form + common;
+    return declared;
+  }();
+  return types;
+}
+
+ModelReader::ModelReader(const Palette& palette, const Value& definitions, NamedShapes& shapes)
+    : palette_(palette), shapes_(shapes) {
+  for (const auto& definition : definitions.record()) shapes[definition.first];
+  for (const auto& [name, object] : definitions.record()) shapes[name] = parse(object);
+  measure_in_order(shapes);
+}
+
+Model ModelReader::read(const Value& object) {
+  Model model = parse(object);
+  measure_all(model);
+  return model;
+}
+
+/// Breadth first.
+Model ModelReader::parse(const Value& object) {
   Model model;
   std::vector<const Value*> sources{&object};
   for (size_t index = 0; index < sources.size(); ++index) {
     const NodeType& type = type_of(*sources[index], node_types());
     const Fields fields(*sources[index], type.form);
-    Node node{
-        .source = sources[index], .content = type.read(fields), .scale = fields.number("scale")};
-    (index == 0 ? model.placement : node.pose) = rigid_motion(fields);
-    node.pose.scale(node.scale);
-    if (fields.has("material")) node.material = material_number(fields["material"], materials);
-    if (fields.has("id")) node.id = fields.whole("id");
+    Node node{.source = sources[index], .content = type.read(fields)};
+    read_deformation(fields, node);
+    if (index == 0) {
+      model.placement = read_rigid_motion(fields);
+    } else {
+      node.pose = read_rigid_motion(fields) * node.pose;
+    }
+    resolve_names(fields, node);
 
     node.first_child = static_cast<uint32_t>(sources.size());
     if (fields.has("child")) sources.push_back(&fields["child"]);
@@ -46,9 +123,28 @@ Model read_model(const Value& object, const MaterialNumbers& materials) {
     if (index == 0) model.nodes.reserve(sources.size());
     model.nodes.push_back(std::move(node));
   }
-  for (size_t index = model.nodes.size(); index-- > 0;)
-    model.nodes[index].extent = measure(model.nodes[index], model.nodes);
   return model;
+}
+
+void ModelReader::resolve_names(const Fields& fields, Node& node) {
+  if (fields.has("material"))
+    node.material = find_named("material", fields["material"], palette_.numbers);
+  if (fields.has("id")) node.id = fields.whole("id");
+  if (auto* instance = std::get_if<Instance>(&node.content))
+    instance->model = &find_named("shape", fields["shape"], shapes_);
+  if (auto* displacement = std::get_if<Displacement>(&node.content);
+      displacement != nullptr && fields.has("texture"))
+    reliefs_.read(fields, palette_, *displacement);
+}
+
+Model read_model(const Value& object) {
+  const Palette palette;
+  NamedShapes shapes;
+  return ModelReader(palette, Record{}, shapes).read(object);
+}
+
+void fail_too_many_nodes(const Value& where) {
+  throw Fault(where, fmt::format("more than {} nodes, counting those of each instance", kMaxNodes));
 }
 
 const HalfSpace* lone_plane(const Model& model) {

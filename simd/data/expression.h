@@ -10,7 +10,8 @@ namespace raylane {
 
 struct Term {
   Combine combine;  ///< Combine::replace marks a primitive
-  /// The left operand jumps at the folds of a repeat, and the right one caps it below those jumps.
+  /// Far from its surface the left operand jumps, as at the folds of a repeat, or grows too steep.
+  /// The right one caps it below that: at blend.factor, or at more where the left is more still.
   bool caps_jumps = false;
   /// Of the primitive, or of the left operand's term. The right operand is the term just before.
   uint32_t index = 0;
@@ -42,6 +43,9 @@ inline void push_operator(std::vector<Term>& terms, Term term) {
 /// Pruning nested blends changes the field at the surface by less than a survey's tolerance, or by
 /// less than this many widths of the blend if that is more. All other pruning is exact.
 constexpr float kBlendError = 6e-5F;
+
+/// Along a chain of chamfers, an operand is felt as far as along smooth blends this much wider.
+constexpr float kChamferReach = 4;
 
 /// Asks which of a few boxes may hold the surface, and which terms matter in each.
 struct Survey {

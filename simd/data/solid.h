@@ -2,7 +2,9 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -18,18 +20,20 @@ constexpr int kMaxWarpDepth = 15;
 /// Operands are ordered so that n primitives need at most log2(n) + 1 registers.
 constexpr int kDistanceRegisters = 26;
 
-/// A space that no matrix reaches: fold(frame(p)), for p in the space `parent`.
+/// A space that no matrix reaches: map(frame(p)), for p in the space `parent`.
 struct Warp {
   Affine frame;
-  Fold fold;
+  Matrix rotation;  ///< of normals, by the frame
+  SpaceMap map;
   int32_t parent;
   uint8_t depth;  ///< 1 below object space; also its point register
 };
 
-/// The distance gain·shape(frame(p)), for p in `space`. A negative gain turns it inside out.
+/// The distance gain·shape(frame(p)) + bias, for p in `space`. A negative gain turns it inside out.
 struct Primitive {
   Affine frame;
-  float gain;
+  float gain, bias;
+  float steepness;  ///< its Lipschitz bound in object space
   Shape shape;
   int32_t space;
   int32_t coat;
@@ -39,12 +43,15 @@ struct Primitive {
   int32_t id = 0;
 };
 
+/// A primitive's id that stands for its object's.
+constexpr int32_t kIdOfObject = -1;
+
 /// A material, and the frame in which its texture lies.
 struct Coat {
   int32_t material;
   int32_t space;
   Affine frame;     ///< of points, from `space`
-  Matrix rotation;  ///< of normals, from object space
+  Matrix rotation;  ///< of normals, from `space`
 };
 
 /// What an instruction does. After these two come a pair for each shape: see primitive_action.
@@ -56,6 +63,21 @@ constexpr int kActionCount = kFirstPrimitiveAction + 2 * std::variant_size_v<Sha
 /// A primitive that is only shifted skips the matrix.
 constexpr uint8_t primitive_action(size_t shape, bool only_shifted) {
   return static_cast<uint8_t>(kFirstPrimitiveAction + 2 * shape + (only_shifted ? 0 : 1));
+}
+
+template <class... Shapes>
+constexpr std::array<bool, sizeof...(Shapes)> light_shapes(const std::variant<Shapes...>* /*all*/) {
+  return {LightShape<Shapes>...};
+}
+
+constexpr bool is_light(size_t shape) {
+  constexpr auto kLight = light_shapes(static_cast<const Shape*>(nullptr));
+  return kLight[shape];
+}
+
+/// Whether one instruction can do both. All other pairs take a merge.
+constexpr bool can_fuse(size_t shape, Combine how) {
+  return how == Combine::replace || (is_light(shape) && how <= Combine::smooth_max);
 }
 
 /// distance[slot] = combine(distance[slot], action(point[source])). The result ends in slot 0.
@@ -77,6 +99,7 @@ struct Cell {
   uint32_t first, count;  ///< its instructions
   int32_t coat;           ///< of all its primitives, or kMixedCoats
   bool convex;
+  float pace;  ///< 1 / the Lipschitz bound: the share of a value that is a safe step
 };
 
 /// A node of a binary tree of boxes. The lower child follows its parent in the array.
@@ -93,10 +116,12 @@ struct Solid {
   std::vector<Primitive> primitives;
   std::vector<Warp> warps;
   std::vector<Coat> coats;
+  std::vector<std::shared_ptr<const void>> storage;  ///< what shapes point into
   std::vector<Instruction> code;
   std::vector<Cell> cells;
   std::vector<TreeNode> tree;  ///< over the cells; empty if there is no surface
   bool has_jumps = false;      ///< a cell's program may jump just outside its box
+  float steepness = 1;         ///< the Lipschitz bound of the whole field
   float magnitude = 0;         ///< the farthest that a finite primitive reaches from the origin
   float offset = 0;            ///< the farthest that a primitive's own origin lies from it
 };
@@ -104,8 +129,8 @@ struct Solid {
 /// A bound on the rounding error of a solid's field near `eye`, a point of its space. A primitive's
 /// size adds none: a huge floor is precise around its middle.
 inline float rounding_noise(const Solid& solid, const Vec3f& eye) {
-  return 3e-7F * (solid.offset + std::max({std::abs(eye.x), std::abs(eye.y), std::abs(eye.z)})) +
-         1e-12F;
+  const float reach = solid.offset + std::max({std::abs(eye.x), std::abs(eye.y), std::abs(eye.z)});
+  return 3e-7F * solid.steepness * reach + 1e-12F;
 }
 
 inline Program program_of(const Solid& solid, const Cell& cell) {

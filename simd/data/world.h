@@ -26,7 +26,8 @@ struct Plane {
 
 struct Object {
   Placement placement;
-  std::shared_ptr<const Solid> solid;
+  std::shared_ptr<const Solid> solid;  ///< may serve many objects
+  int32_t id = 0;                      ///< see kIdOfObject
 };
 
 struct World {

@@ -9,9 +9,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace raylane {
 
-/// A number without whatever it carries, such as a gradient.
-template <class T> HWY_INLINE T plain(const T& x) { return x; }
-
 /// One octave lies in [−1, 1], has a mean of 0 and a deviation of 0.22, and is no steeper than
 /// this.
 constexpr float kNoiseSteepness = 3.1F;

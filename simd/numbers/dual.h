@@ -1,7 +1,7 @@
 // A number that carries its gradient, so that one run of a distance formula also gives the normal.
 #pragma once
 
-#include "simd/numbers/lanes.h"
+#include "simd/numbers/functions.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace raylane::HWY_NAMESPACE {
@@ -17,6 +17,7 @@ HWY_INLINE Vec3<Dual> variable(const Float3& p) {
 }
 
 HWY_INLINE Dual constant(Float value) { return {value, {0.0F, 0.0F, 0.0F}}; }
+HWY_INLINE Float plain(const Dual& a) { return a.value; }
 
 HWY_INLINE Dual operator+(const Dual& a, const Dual& b) {
   return {a.value + b.value, a.slope + b.slope};
@@ -26,17 +27,21 @@ HWY_INLINE Dual operator-(const Dual& a, const Dual& b) {
 }
 HWY_INLINE Dual operator-(const Dual& a) { return {-a.value, -a.slope}; }
 HWY_INLINE Dual operator+(const Dual& a, float b) { return {a.value + b, a.slope}; }
-HWY_INLINE Dual operator-(const Dual& a, float b) { return {a.value - b, a.slope}; }
+HWY_INLINE Dual operator-(const Dual& a, Float b) { return {a.value - b, a.slope}; }
 HWY_INLINE Dual operator-(float a, const Dual& b) { return {a - b.value, -b.slope}; }
-HWY_INLINE Dual operator*(const Dual& a, float b) { return {a.value * b, a.slope * b}; }
+HWY_INLINE Dual operator*(const Dual& a, Float b) { return {a.value * b, a.slope * b}; }
 HWY_INLINE Dual operator*(const Dual& a, const Dual& b) {
   return {a.value * b.value, mul_add(a.slope, b.value, b.slope * a.value)};
+}
+HWY_INLINE Dual operator/(const Dual& a, const Dual& b) {
+  const Float quotient = a.value / b.value;
+  return {quotient, mul_add(b.slope, -quotient, a.slope) * (1.0F / b.value)};
 }
 
 HWY_INLINE Dual mul_add(const Dual& a, float b, float c) {
   return {mul_add(a.value, b, c), a.slope * b};
 }
-HWY_INLINE Dual mul_add(const Dual& a, float b, const Dual& c) {
+HWY_INLINE Dual mul_add(const Dual& a, Float b, const Dual& c) {
   return {mul_add(a.value, b, c.value), mul_add(a.slope, b, c.slope)};
 }
 HWY_INLINE Dual mul_add(const Dual& a, const Dual& b, const Dual& c) {
@@ -69,6 +74,18 @@ HWY_INLINE Dual hypot(const Dual& x, const Dual& y) {
 HWY_INLINE Dual hypot(const Dual& x, const Dual& y, const Dual& z) {
   return length_with_slope(hypot(x.value, y.value, z.value),
                            mul_add(x.slope, x.value, mul_add(y.slope, y.value, z.slope * z.value)));
+}
+HWY_INLINE Dual sqrt(const Dual& a) { return length_with_slope(sqrt(a.value), a.slope * 0.5F); }
+
+HWY_INLINE Dual arctangent(const Dual& y, const Dual& x) {
+  const Float square = max(mul_add(x.value, x.value, y.value * y.value), 1e-30F);
+  return {arctangent(y.value, x.value),
+          mul_add(y.slope, x.value, x.slope * -y.value) * (1.0F / square)};
+}
+HWY_INLINE SineCosine<Dual> sine_cosine_of_turns(const Dual& turns) {
+  const auto [sine, cosine] = sine_cosine_of_turns(turns.value);
+  const Float3 rate = turns.slope * (2 * std::numbers::pi_v<float>);
+  return {{sine, rate * cosine}, {cosine, rate * -sine}};
 }
 
 }  // namespace raylane::HWY_NAMESPACE

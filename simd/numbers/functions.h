@@ -31,12 +31,8 @@ HWY_INLINE Float arctangent(Float y, Float x) {
   return select(y < 0.0F, -angle, angle);
 }
 
-struct SineCosine {
-  Float sine, cosine;
-};
-
 /// Of an angle in whole turns, within 3e-7.
-HWY_INLINE SineCosine sine_cosine_of_turns(Float turns) {
+HWY_INLINE SineCosine<Float> sine_cosine_of_turns(Float turns) {
   const Float halves = round(turns * 2.0F);
   const Float x = mul_add(halves, -0.5F, turns) * (2 * std::numbers::pi_v<float>);
   const Float sign = mul_add(abs(mul_add(round(halves * 0.5F), -2.0F, halves)), -2.0F, 1.0F);

@@ -80,5 +80,11 @@ HWY_INLINE Float3 gather_between(const float* below, const float* above, const O
 
 #endif
 
+/// Three neighbouring numbers of a row, at whole coordinates.
+HWY_INLINE Float3 three_at(const float* rows, int stride, Float row, Float column) {
+  const Mask valid = row + column >= 0.0F;  // not NaN
+  return gather3(rows, to_array(select(valid, to_int(row) * stride + to_int(column), Int(0))));
+}
+
 }  // namespace raylane::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -91,6 +91,7 @@ HWY_INLINE Float3 select(Mask mask, const Float3& yes, const Float3& no) {
   return {select(mask, yes.x, no.x), select(mask, yes.y, no.y), select(mask, yes.z, no.z)};
 }
 HWY_INLINE Float zero_unless(Mask mask, Float a) { return hn::IfThenElseZero(mask.raw, a.raw); }
+HWY_INLINE Float is_less(Float a, Float b) { return zero_unless(a < b, 1.0F); }
 HWY_INLINE Float3 broadcast(const Vec3f& a) { return {a.x, a.y, a.z}; }
 
 HWY_INLINE float lowest_lane(Float a) { return hn::GetLane(hn::MinOfLanes(FloatTag{}, a.raw)); }

@@ -1,4 +1,4 @@
-// kernels.cpp is compiled once for each instruction set, and the rest of the library as the scalar
+// The kernels are compiled once for each instruction set, and the rest of the library as the scalar
 // one. Code between HWY_BEFORE_NAMESPACE and HWY_AFTER_NAMESPACE may use that instruction set.
 //
 // Such code either lives in raylane::HWY_NAMESPACE or is HWY_INLINE, so that the linker can never

@@ -104,5 +104,13 @@ struct Bounds {
   Vec3f low, high;
 };
 
+/// What is known of a field before it is evaluated.
+struct Outline {
+  /// The field is at least the signed distance to this box around the origin.
+  Vec3f half_size{kInfinity, kInfinity, kInfinity};
+  float steepness = 1;  ///< its Lipschitz bound
+  float lowest = -kInfinity, highest = kInfinity;
+};
+
 }  // namespace raylane
 HWY_AFTER_NAMESPACE();

@@ -5,7 +5,8 @@
 #include <utility>
 
 #include "simd/data/expression.h"
-#include "simd/numbers/interval.h"
+#include "simd/numbers/gather.h"
+#include "simd/prune/neighbourhood.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace raylane::HWY_NAMESPACE {
@@ -14,20 +15,57 @@ namespace raylane::HWY_NAMESPACE {
 struct Neighbourhood {
   Vec3<Interval> box;
   Float3 center;
-  Float radius;  ///< in object space; infinite if the box spans a fold
+  Float radius;  ///< in object space; infinite if a warp is not tame in the box
 };
 
+/// From one value in the middle of the box, and how fast the field can change.
+template <Outlined S>
+HWY_INLINE Interval sampled_range(const S& shape, const Primitive& primitive,
+                                  const Neighbourhood& near) {
+  const Outline outline = shape.outline();
+  const Interval3 box = primitive.frame(near.box);
+  const Float3 center{middle(box.x), middle(box.y), middle(box.z)};
+  // Turning widens a box, but not the ball.
+  const Float change =
+      min(hypot(half_width(box.x), half_width(box.y), half_width(box.z)) * outline.steepness,
+          mul_add(length(center - primitive.frame(near.center)), outline.steepness,
+                  near.radius * max(primitive.steepness / abs(primitive.gain), 1e-30F)));
+  const Float value = shape(center);
+  const Float lowest = max(Box{outline.half_size, 0}(box).low, outline.lowest);
+  return tighter({value - change, value + change}, {lowest, outline.highest});
+}
+
+/// Without the primitive's bias.
 template <size_t kShape>
 Interval primitive_range(const Primitive& primitive, const Neighbourhood& near) {
   const auto& shape = *std::get_if<kShape>(&primitive.shape);
-  if (primitive.only_shifted) return shape(near.box + primitive.frame.shift) * primitive.gain;
-  // Turning widens a box. It then often says more that a distance changes no faster than the point
-  // moves, or, in a large box, that the primitive lies in a ball.
-  const Float middle = shape(primitive.frame(near.center)) * primitive.gain;
-  const Interval range = tighter(shape(primitive.frame(near.box)) * primitive.gain,
-                                 {middle - near.radius, middle + near.radius});
+  Interval range;
+  if constexpr (Outlined<decltype(shape)>) {
+    range = sampled_range(shape, primitive, near) * primitive.gain;
+  } else {
+    if (primitive.only_shifted) return shape(near.box + primitive.frame.shift) * primitive.gain;
+    // Turning widens a box. It then often says more that a distance changes no faster than the
+    // point moves, or, in a large box, that the primitive lies in a ball.
+    const Float value = shape(primitive.frame(near.center)) * primitive.gain;
+    const Float change = near.radius * primitive.steepness;
+    range = tighter(shape(primitive.frame(near.box)) * primitive.gain,
+                    {value - change, value + change});
+  }
   const Interval outside{length(near.box - primitive.center).low - primitive.radius, kInfinity};
   return tighter(range, primitive.gain > 0 ? outside : -outside);
+}
+
+/// Where the right operand of a term that caps jumps is known to be the result.
+HWY_INLINE Mask cap_prevails(const Term& term, Interval cap) {
+  return term.combine == Combine::min ? cap.low > term.blend.factor : cap.high < term.blend.factor;
+}
+
+HWY_INLINE Interval operator_range(const Term& term, Interval a, Interval b) {
+  if (term.combine == Combine::shell) return combine<Combine::shell>(a, b, term.blend);
+  // Every other operator rises with both operands.
+  const Interval range{combine(term.combine, a.low, b.low, term.blend),
+                       combine(term.combine, a.high, b.high, term.blend)};
+  return term.caps_jumps ? select(cap_prevails(term, b), b, range) : range;
 }
 
 template <size_t... kShapes>
@@ -54,19 +92,17 @@ class RangeFinder {
       const Term& term = terms[i];
       if (term.is_primitive()) {
         const Primitive& primitive = solid_.primitives[term.index];
-        ranges[i] = kRangeOf[primitive.shape.index()](primitive, neighbourhood_in(primitive.space));
+        ranges[i] =
+            kRangeOf[primitive.shape.index()](primitive, neighbourhood_in(primitive.space)) +
+            primitive.bias;
       } else {
-        // Every operator rises with both operands.
-        const Interval& a = ranges[term.index];
-        const Interval& b = ranges[i - 1];
-        ranges[i] = {combine(term.combine, a.low, b.low, term.blend),
-                     combine(term.combine, a.high, b.high, term.blend)};
+        ranges[i] = operator_range(term, ranges[term.index], ranges[i - 1]);
       }
     }
   }
 
-  /// The lanes whose box spans a fold on the way to any of these terms' primitives.
-  Mask spans_fold(std::span<const Term> terms) {
+  /// The lanes in whose box a warp is not tame, on the way to any of these terms' primitives.
+  Mask meets_jumps(std::span<const Term> terms) {
     Float radius = 0.0F;
     for (const Term& term : terms) {
       if (term.is_primitive())
@@ -86,18 +122,11 @@ class RangeFinder {
     if (std::exchange(spaces_[warp.depth], space) == space) return inner;
     const Neighbourhood& outer =
         warp.parent == kObjectSpace ? near_[0] : neighbourhood_in_warp(warp.parent);
-    const Vec3<Interval> unfolded = warp.frame(outer.box);
-    inner.center = warp.fold(warp.frame(outer.center));
-    inner.radius = outer.radius;
-    for (int axis = 0; axis < 3; ++axis) {
-      // A range that spans several copies folds to half a spacing each way, and any overhang.
-      const Row& row = warp.fold.rows[axis];
-      const auto [low, high] = unfolded[axis];
-      const Mask one_copy = equal(row.nearest_copy(low), row.nearest_copy(high));
-      inner.box[axis] = {select(one_copy, row(low), min(row(low), -row.spacing / 2)),
-                         select(one_copy, row(high), max(row(high), row.spacing / 2))};
-      inner.radius = select(one_copy, inner.radius, kInfinity);
-    }
+    with_map(warp.map, [&](const auto& map) HWY_ATTR {
+      const WarpedBox image = warp_box(map, warp.frame(outer.box));
+      inner = {image.box, map(warp.frame(outer.center)),
+               select(image.tame, outer.radius, kInfinity)};
+    });
     return inner;
   }
 

@@ -38,7 +38,7 @@ void evaluate_world(const World& world, std::span<const Float3> points, T* field
         registers.points[0][i] = to_object(argument<T>(points[first + i]));
       run(solid, program_of(solid, solid.cells[0]), registers, batch);
       for (int i = 0; i < batch; ++i)
-        fields[first + i] = min(fields[first + i], registers.distances[0][i]);
+        fields[first + i] = min(fields[first + i], registers.distances[0][i] * solid.cells[0].pace);
     }
   }
 }

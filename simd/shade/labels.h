@@ -26,11 +26,9 @@ HWY_INLINE Float3 label_of(int32_t id, const Chart& chart, const Surfaces& surfa
 /// The distance is the operator's. The label is that of the operand with the larger share in it.
 HWY_INLINE void keep_stronger(const Instruction& instruction, Dual& kept, const Dual& operand) {
   const Combine how = instruction.combine;
-  const Combine unblended = how == Combine::smooth_min   ? Combine::min
-                            : how == Combine::smooth_max ? Combine::max
-                                                         : how;
+  const Float share = share_of_second(how, kept.value, operand.value, instruction.blend);
   kept = {combine(how, kept.value, operand.value, instruction.blend),
-          combine(unblended, kept, operand, {}).slope};
+          select(share > 0.5F, operand.slope, kept.slope)};
 }
 
 /// Runs the cell's program with each primitive's label in place of a dual number's slope.
@@ -49,11 +47,12 @@ inline void label_solid(const Frame& frame, const Patch& patch, const Surfaces& 
       }
       const Primitive* primitive = run_alone(solid, instruction, plain, count);
       if (primitive == nullptr) continue;
+      const int32_t id = primitive->id == kIdOfObject ? patch.object->id : primitive->id;
       const Chart chart(frame, placement, solid.coats[primitive->coat], solid.warps.data());
       for (int i = 0; i < count; ++i) {
         keep_stronger(instruction, kept[i],
                       {plain.distances[instruction.slot][i],
-                       label_of(primitive->id, chart, surfaces, patch.packets[first + i])});
+                       label_of(id, chart, surfaces, patch.packets[first + i])});
       }
     }
     for (int i = 0; i < count; ++i)

@@ -77,7 +77,7 @@ inline void mix_coats(const Frame& frame, const Patch& patch, const Footprints& 
     int32_t last_coat = kMixedCoats;
     for (const Instruction& instruction : program_of(solid, solid.cells[patch.cell])) {
       if (instruction.action == kMergeAction) {
-        run(solid, {&instruction, 1}, colored, count);
+        merge_colors(instruction, colored, count);
         continue;
       }
       const Primitive* primitive = run_alone(solid, instruction, plain, count);

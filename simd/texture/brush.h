@@ -80,7 +80,7 @@ class Brush {
                       Float3* values) const {
     std::array<PerStroke<Float>, 3> weights;
     for (int i = 0; i < stroke.count; ++i) {
-      const Float3 all = chart_.weights(stroke.normal(i));
+      const Float3 all = chart_.weights(stroke.position(i), stroke.normal(i));
       for (int along = 0; along < 3; ++along)
         weights[along][i] = zero_unless(stroke.lanes[i], all[along]);
       values[i] = broadcast({});

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "simd/formulas/mappings.h"
+#include "simd/formulas/spaces.h"
 #include "simd/numbers/dual.h"
 #include "simd/numbers/functions.h"
 #include "simd/shade/surface.h"
@@ -11,18 +12,11 @@
 HWY_BEFORE_NAMESPACE();
 namespace raylane::HWY_NAMESPACE {
 
-/// Takes a point from object space into one of a solid's warped spaces.
-template <class T> Vec3<T> warp_point(const Warp* warps, int32_t space, const Vec3<T>& p) {
-  if (space == kObjectSpace) return p;
-  const Warp& warp = warps[space];
-  return warp.fold(warp.frame(warp_point(warps, warp.parent, p)));
-}
-
-/// The slope has no jump where the angle wraps, so a footprint has no seam there.
-HWY_INLINE Dual arctangent(const Dual& y, const Dual& x) {
-  const Float square = mul_add(x.value, x.value, y.value * y.value);
-  return {arctangent(y.value, x.value),
-          mul_add(y.slope, x.value, x.slope * -y.value) * (1.0F / max(square, 1e-30F))};
+/// One copy for each number type of all the warps' code.
+template <class T>
+HWY_NOINLINE Vec3<T> warp_point(const Warp* warps, int32_t space, const Vec3<T>& p,
+                                std::span<Vec3<T>> directions = {}) {
+  return into_space(warps, space, p, directions);
 }
 
 /// A few packets of a patch.
@@ -75,7 +69,7 @@ class Chart {
       to_object_ = to_object_space(placement, view.eye);
       space_ = coat.space;
       to_texture_ = space_ == kObjectSpace ? coat.frame * to_object_ : coat.frame;
-      rotation_ = coat.rotation * placement.rotation;
+      rotation_ = space_ == kObjectSpace ? coat.rotation * placement.rotation : coat.rotation;
     }
   }
 
@@ -92,8 +86,8 @@ class Chart {
   /// The axis of a planar map.
   HWY_INLINE int along() const { return along_; }
 
-  HWY_INLINE Float3 weights(const Float3& normal) const {
-    return triplanar_weights(rotation_(normal), material_.sharpness, material_.normalize);
+  HWY_INLINE Float3 weights(const Float3& position, const Float3& normal) const {
+    return triplanar_weights(turned(position, normal), material_.sharpness, material_.normalize);
   }
 
   /// Only a warped space needs it: there the points are found once for all projections.
@@ -131,7 +125,7 @@ class Chart {
       return project_linear(stroke, along, needs, sites);
     through([&](const Vec3<Dual>& p, int i) HWY_ATTR {
       const Uv<Dual> uv = planar_map(p, along);
-      const Uv<Float> signs = signs_for(stroke.normal(i), along);
+      const Uv<Float> signs = signs_for(stroke.position(i), stroke.normal(i), along);
       return Uv<Dual>{{uv.u.value * signs.u, uv.u.slope * signs.u},
                       {uv.v.value * signs.v, uv.v.slope * signs.v}};
     });
@@ -144,7 +138,7 @@ class Chart {
         space_ == kObjectSpace ? position : warp_point(warps_, space_, to_object_(position)));
     const auto planar = [&](int along) HWY_ATTR {
       const Uv<Float> uv = planar_map(p, along);
-      const Uv<Float> signs = signs_for(normal, along);
+      const Uv<Float> signs = signs_for(position, normal, along);
       return Uv<Float>{uv.u * signs.u, uv.v * signs.v};
     };
     Uv<Float> uv = mapping_ == Mapping::polar       ? polar_map(p)
@@ -152,7 +146,7 @@ class Chart {
                    : mapping_ == Mapping::solid     ? planar_map(p, 2)
                                                     : planar(along_);
     if (mapping_ == Mapping::triplanar) {
-      const Float3 facing = abs(rotation_(normal));
+      const Float3 facing = abs(turned(position, normal));
       for (int along = 0; along < 3; ++along) {
         const Mask strongest = facing[along] >= largest(facing);
         const Uv<Float> projected = planar(along);
@@ -167,9 +161,17 @@ class Chart {
   /// A footprint this wide, squared, already holds all of any texture.
   static constexpr float kWidestSquare = 1e6F;
 
-  HWY_INLINE Uv<Float> signs_for(const Float3& normal, int along) const {
+  /// A normal in the material's space.
+  HWY_INLINE Float3 turned(const Float3& position, const Float3& normal) const {
+    if (space_ == kObjectSpace) return rotation_(normal);
+    Float3 warped = to_object_.linear(normal);
+    warp_point(warps_, space_, to_object_(position), {&warped, 1});
+    return rotation_(warped);
+  }
+
+  HWY_INLINE Uv<Float> signs_for(const Float3& position, const Float3& normal, int along) const {
     if (!material_.unmirror) return {1.0F, 1.0F};
-    return unmirroring(along, select(rotation_(normal)[along] < 0.0F, Float(-1.0F), Float(1.0F)));
+    return unmirroring(along, select(turned(position, normal)[along] < 0.0F, Float(-1.0F), Float(1.0F)));
   }
 
   /// Also turns a NaN into the widest.

@@ -79,6 +79,7 @@ template <Goal kGoal, class Rays> class March {
   HWY_NOINLINE void fly(uint32_t cell_index, int count) {
     const Cell& cell = quarry_.solid.cells[cell_index];
     const Program program = program_of(quarry_.solid, cell);
+    pace_ = cell.pace;
     const int flying = cell.convex ? march<true>(program, count) : march<false>(program, count);
     for (int i = 0; i < flying; ++i) {
       Walk& walk = scratch_.walks[flying_[i]];
@@ -156,11 +157,12 @@ template <Goal kGoal, class Rays> class March {
     const Rays rays = probes_.rays;
     const float spread = view_.spread;
     const float noise = quarry_.noise;
+    const float pace = pace_;
     int left = 0;
     for (int i = 0; i < count; ++i) {
       const int index = flying_[i];
       const Mask walking = step<kGoal, kConvex, kFirst>(
-          scratch.walks[index], scratch.registers.distances[0][i], spread, noise);
+          scratch.walks[index], scratch.registers.distances[0][i], spread, noise, pace);
       place(rays, scratch, left, index);
       left += any(walking) ? 1 : 0;
     }
@@ -201,6 +203,7 @@ template <Goal kGoal, class Rays> class March {
   const View& view_;
   Quarry quarry_;
   MarchScratch& scratch_;
+  float pace_ = 1;                                ///< of the cell that is being marched
   std::array<int, kMaxPacketsInFlight> packets_;  ///< the packet of each walk
   std::array<int, kMaxPacketsInFlight> flying_;   ///< the walk in each slot of the registers
 };

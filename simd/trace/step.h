@@ -19,17 +19,20 @@ struct Walk {
 };
 
 /// Takes `field`, the value at walk.t, and moves on. Returns the lanes that are still walking.
+/// `pace` is the cell's.
 template <Goal kGoal, bool kConvex, bool kFirst>
-HWY_INLINE Mask step(Walk& walk, Float field, float spread, float noise) {
+HWY_INLINE Mask step(Walk& walk, Float field, float spread, float noise, float pace) {
   if constexpr (kFirst) walk.side = select(field < 0.0F, Float(-1.0F), Float(1.0F));
   const Float t = walk.t;
   const Float tolerance = mul_add(t, spread, walk.tolerance);
   Float distance = field * walk.side;
   // A cone sees every surface thicker by its radius, and by the tolerance that a step adds.
-  if constexpr (kGoal == Goal::first_touch)
-    distance = mul_add(tolerance, -kConeTolerances - 1, distance);
+  if constexpr (kGoal == Goal::first_touch) {
+    distance = mul_add(tolerance, -kConeTolerances - 1, distance * pace);
+    pace = 1;
+  }
   // Going one tolerance further is safe too: a surface that this crosses is found from behind.
-  Float next = t + tolerance + distance;
+  Float next = mul_add(distance, pace, mul_add(tolerance, pace, t));
 
   if constexpr (kConvex && !kFirst) {
     // A convex function stays above the line through two of its points, so the ray is free up to
@@ -43,7 +46,8 @@ HWY_INLINE Mask step(Walk& walk, Float field, float spread, float noise) {
   }
 
   const Mask hit = distance < tolerance;
-  const Mask walking = but_not(walk.walking, hit) & (next <= mul_add(tolerance, 1.5F, walk.stop));
+  const Mask walking =
+      but_not(walk.walking, hit) & (next < mul_add(tolerance, 1.5F * pace, walk.stop));
   walk.found = select(walk.walking & hit, t, walk.found);
   walk.walking = walking;
   walk.t = min(next, walk.exit);
