@@ -12,7 +12,7 @@ target_compile_definitions(raylane_test_support
   INTERFACE RAYLANE_COMMAND="$<TARGET_FILE:raylane_cli>" RAYLANE_SCENES="${PROJECT_SOURCE_DIR}/scenes")
 # Only the reference mathematics needs speed; the rest compiles quickly instead.
 target_compile_options(raylane_test_support PRIVATE -O0)
-set_source_files_properties(support/field.cpp PROPERTIES COMPILE_OPTIONS -O2)
+set_source_files_properties(support/distances.cpp support/field.cpp PROPERTIES COMPILE_OPTIONS -O2)
 
 function(raylane_add_tests name pattern)
   file(GLOB sources CONFIGURE_DEPENDS ${pattern})

@@ -3,9 +3,10 @@
 
 #include <cstring>
 
+#include "core/scene/node.h"
+#include "tests/support/every_type.h"
 #include "tests/support/pixels.h"
 #include "tests/support/shell.h"
-#include "tests/support/trees.h"
 
 namespace raylane::test {
 namespace {
@@ -147,6 +148,35 @@ TEST_CASE("export: random trees give the same picture with each integrator") {
     check_same_picture(stage(List{trees.tree(3), trees.tree(2), trees.chain(12)},
                              {{"/integrator/type", integrator}}));
   }
+}
+
+TEST_CASE("export: every type of node gives the same picture") {
+  EveryType random(1);
+  List objects;
+  for (const NodeType& type : node_types()) {
+    const auto place = static_cast<int>(objects.size());
+    const int row = place / 6;
+    objects.emplace_back(Record{{"type", "union"},
+                                {"children", List(1, random.around(type.name, 0))},
+                                {"scale", 0.45},
+                                {"translate", {0.9 * (place % 6) - 2.2, 0.8 * row - 1.6, 0}}});
+  }
+  check_same_picture(
+      stage(objects, {{"/shapes", random.shapes()}, {"/integrator/type", "facing"}}));
+}
+
+TEST_CASE("export: colours follow warps, morphs, shells and chamfers") {
+  const Folder folder;
+  const Value objects = json(R"([
+    {"type": "radial", "count": 5, "translate": [0, -0.8, 0], "child": {"type": "mirror", "axes": "z",
+      "child": {"type": "box", "size": [0.9, 0.5, 0.7], "rotate": [30, 10, 0],
+                "translate": [1.5, 0, 0.1], "material": "box"}}},
+    {"type": "difference", "chamfer": 0.2, "translate": [0, 0.6, 0], "children": [
+      {"type": "shell", "thickness": 0.3, "child": {"type": "morph", "amount": 0.3, "children": [
+        {"type": "sphere", "material": "red"}, {"type": "twist", "rate": 40, "child": {"type": "box"}}]}},
+      {"type": "sphere", "translate": [0.3, 0.5, 0.8], "radius": 0.7, "material": "flat"}]}])");
+  check_same_picture(
+      stage(objects, textured(folder, "bilinear")).with("/integrator/type", "albedo"));
 }
 
 TEST_CASE("export: the camera may be inside a tiny solid, far from the origin") {

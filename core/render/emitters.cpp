@@ -29,7 +29,7 @@ Glow glow_of(const Solid& solid, std::span<const Material> materials) {
       const Primitive& primitive = solid.primitives[instruction.operand];
       if (brightness_of(solid.coats[primitive.coat]) == 0) continue;
       const Box3 part = to_eigen(node.box).intersection(
-          grown(Box3(to_eigen(primitive.center)), primitive.radius));
+          grown(Box3(to_eigen(primitive.center)), primitive.radius + std::abs(primitive.bias)));
       if (!part.isEmpty()) glow.box.extend(part);
     }
   }
@@ -44,8 +44,9 @@ Emitters find_emitters(const View& view, std::span<const Material> materials) {
   emitters.boxes.resize(world.planes.size() + world.objects.size());
   std::vector<double> powers(std::bit_ceil(emitters.boxes.size()));
   size_t thing = world.planes.size();
-  for (const auto& [placement, solid] : world.objects) {
-    const auto [box, brightness] = glow_of(*solid, materials);
+  for (const Object& object : world.objects) {
+    const Placement& placement = object.placement;
+    const auto [box, brightness] = glow_of(*object.solid, materials);
     if (const Vector3d size = box.sizes(); !box.isEmpty() && size.maxCoeff() < kLargestEmitter) {
       const Vector3d center = to_eigen(placement.rotation).transpose() * box.center() +
                               to_eigen(placement.anchor - view.eye);

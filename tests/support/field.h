@@ -1,4 +1,4 @@
-// What docs/scenes.md says that a node means, done the slow and obvious way.
+// What docs/shapes.md says that a node means, done the slow and obvious way.
 #pragma once
 
 #include <functional>
@@ -9,12 +9,15 @@ namespace raylane::test {
 
 using Field = std::function<double(Point)>;
 
-/// A repeat evaluates every copy. A shape's lengths have no defaults here.
-Field field_of(const Value& node);
+/// A repeat evaluates every copy. A shape's lengths have no defaults here. `shapes` are the
+/// scene's.
+Field field_of(const Value& node, const Value& shapes = {});
 
 Point gradient(const Field& field, Point p, double step);
 
 /// Whether the ray gets more than `slope`·t beyond the surface before it reaches `end`.
-bool crosses_surface(const Field& field, const Ray& ray, double end, double slope);
+/// It may overlook a crossing where the field is steeper than `steepness`.
+bool crosses_surface(const Field& field, const Ray& ray, double end, double slope,
+                     double steepness = 1);
 
 }  // namespace raylane::test

@@ -79,16 +79,19 @@ void check_pixels(const Scene& scene, const std::function<bool(const Pixel&)>& h
   }
 }
 
-void check_surface(const Scene& scene) {
+void check_surface(const Scene& scene, double steepness) {
+  const Value* shapes = scene.document().find("shapes");
   const Field field =
-      field_of(Record{{"type", "union"}, {"children", *scene.document().find("objects")}});
+      field_of(Record{{"type", "union"}, {"children", *scene.document().find("objects")}},
+               shapes != nullptr ? *shapes : Value());
   const Value& camera = *scene.document().find("camera");
   const double horizon =
       100 * (point_in(camera, "position") - point_in(camera, "look_at")).length();
   check_pixels(scene, [&](const Pixel& pixel) {
     // A ray that grazes an edge may stop a little beyond it.
     const double leeway = std::abs(pixel.normal.dot(pixel.ray.direction)) < 0.3 ? 3 : 1;
-    return !crosses_surface(field, pixel.ray, std::min(pixel.depth, horizon), kTolerance) &&
+    return !crosses_surface(field, pixel.ray, std::min(pixel.depth, horizon), kTolerance,
+                            steepness) &&
            (!pixel.hit() || std::abs(field(pixel.point())) <= leeway * kTolerance * pixel.depth);
   });
   const auto has_normal = [&](const Pixel& pixel) {

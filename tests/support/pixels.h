@@ -39,8 +39,8 @@ void check_pixels(const Scene& scene, const std::function<bool(const Pixel&)>& h
                   double allowed = 0);
 
 /// Checks against field_of that each hit lies on the surface and has its normal, and that no ray
-/// passed through a nearer surface.
-void check_surface(const Scene& scene);
+/// passed through a nearer surface. `steepness` is as for crosses_surface.
+void check_surface(const Scene& scene, double steepness = 1);
 
 /// The share of pixels whose colour or depth differs by more than the hit tolerance explains.
 double share_different(const std::vector<Pixel>& a, const std::vector<Pixel>& b);

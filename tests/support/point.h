@@ -20,6 +20,7 @@ struct Point {
   Point operator-(Point b) const { return {x - b.x, y - b.y, z - b.z}; }
   Point operator*(Point b) const { return {x * b.x, y * b.y, z * b.z}; }
   Point operator*(double factor) const { return {x * factor, y * factor, z * factor}; }
+  Point operator/(Point b) const { return {x / b.x, y / b.y, z / b.z}; }
   bool operator==(const Point&) const = default;
 
   double dot(Point b) const { return x * b.x + y * b.y + z * b.z; }
@@ -61,6 +62,7 @@ inline double number_in(const Value& object, std::string_view key, double fallba
 inline Point point_in(const Value& object, std::string_view key, Point fallback = {}) {
   const Value* given = object.find(key);
   if (given == nullptr) return fallback;
+  if (given->kind() == Value::Kind::number) return grey(given->number());
   const List& xyz = given->list();
   return {xyz[0].number(), xyz[1].number(), xyz[2].number()};
 }

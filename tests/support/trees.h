@@ -39,9 +39,11 @@ class Trees {
     return Record{{"type", "union"}, {"blend", number(0.1, kWidestBlend)}, {"children", parts}};
   }
 
- private:
-  bool one_in(unsigned count) { return random_() % count == 0; }
+ protected:
+  int below(size_t count) { return static_cast<int>(random_() % count); }
+  bool one_in(unsigned count) { return below(count) == 0; }
 
+ private:
   Record leaf() {
     const double radius = number(0.3, 0.8);
     switch (random_() % 5) {
