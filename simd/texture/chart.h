@@ -171,7 +171,8 @@ class Chart {
 
   HWY_INLINE Uv<Float> signs_for(const Float3& position, const Float3& normal, int along) const {
     if (!material_.unmirror) return {1.0F, 1.0F};
-    return unmirroring(along, select(turned(position, normal)[along] < 0.0F, Float(-1.0F), Float(1.0F)));
+    return unmirroring(along,
+                       select(turned(position, normal)[along] < 0.0F, Float(-1.0F), Float(1.0F)));
   }
 
   /// Also turns a NaN into the widest.
