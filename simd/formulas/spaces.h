@@ -7,6 +7,7 @@ HWY_BEFORE_NAMESPACE();
 namespace raylane {
 
 /// Also turns the `directions` at p, as the warps turn and mirror their children there.
+/// Dual numbers take none: their slopes do that job.
 template <class T>
 HWY_INLINE Vec3<T> into_space(const Warp* warps, int32_t space, Vec3<T> p,
                               std::span<Vec3<T>> directions = {}) {
@@ -17,9 +18,11 @@ HWY_INLINE Vec3<T> into_space(const Warp* warps, int32_t space, Vec3<T> p,
     const Warp& warp = *path[depth];
     p = warp.frame(p);
     with_map(warp.map, [&](const auto& map) HWY_ATTR {
-      for (Vec3<T>& direction : directions) {
-        direction = warp.rotation(direction);
-        if constexpr (requires { map.turn(p, p); }) direction = map.turn(p, direction);
+      if constexpr (std::is_same_v<T, decltype(plain(p.x))>) {
+        for (Vec3<T>& direction : directions) {
+          direction = warp.rotation(direction);
+          if constexpr (requires { map.turn(p, p); }) direction = map.turn(p, direction);
+        }
       }
       p = map(p);
     });
