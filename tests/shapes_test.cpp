@@ -56,6 +56,7 @@ TEST_CASE("strong twists and bends have their surface, also far from their objec
   const Value ring = over(R"({"type": "bend", "rate": 110})", bar.with("/size", {3, 0.4, 0.6}));
   for (const Value& node : {twisted, ring, ring.with("/rate", -60), ring.with("/rate", 1e-7)}) {
     check_surface(stage(node), 4);
+    check_surface(stage(over(R"({"type": "round", "radius": 0.13})", node)), 4);
     const Value ground = json(R"({"type": "plane", "offset": 0.7})");
     check_surface(
         stage(Record{{"type", "union"}, {"blend", 0.15}, {"children", List{node, ground}}}), 4);
@@ -119,7 +120,7 @@ TEST_CASE("a morph mixes colours by its amount, and shells and displacements kee
   for (const Value& node : {morph, over(R"({"type": "displace"})", morph), opened}) {
     const Scene scene = stage(node, kPaints).with("/camera/position", {0, 0, 5});
     const Image ids = scene.render({Layer::id});
-    const auto* id = static_cast<const uint32_t*>(ids.buffer(Layer::id).data);
+    const float* id = ids.floats(Layer::id);
     check_pixels(
         scene,
         [&](const Pixel& pixel) {
@@ -206,8 +207,8 @@ TEST_CASE("instances at the top level share a solid, and keep their own ids") {
   CHECK(world.objects[0].solid != world.objects[2].solid);
   const Scene scene(document);
   const Image image = scene.render({Layer::id});
-  const auto* id = static_cast<const uint32_t*>(image.buffer(Layer::id).data);
-  CHECK(std::array{id[5], id[15], id[24]} == std::array{1U, 2U, 3U});
+  const float* id = image.floats(Layer::id);
+  CHECK(std::array{id[5], id[15], id[24]} == std::array{1.0F, 2.0F, 3.0F});
   CHECK(!same_bits(image, scene.with("/shapes/bead/radius", 0.5).render({Layer::id})));
 }
 
@@ -263,6 +264,8 @@ TEST_CASE("a shape that cannot be built says why") {
        "within half a turn"},
       {R"({"type": "repeat", "spacing": [1, 0, 0], "child": {"type": "plane"}})",
        "ends along each endless row"},
+      {R"({"type": "round", "radius": 1, "child": {"type": "bend", "rate": 60, "child": {"type": "box"}}})",
+       "/child: this is too tight"},
       {R"({"type": "morph", "children": [{"type": "box"}]})", "expected two nodes, found 1"},
       {R"({"type": "union", "blend": 1, "chamfer": 1, "children": [{"type": "box"}]})", "not both"},
       {R"({"type": "box", "matrix": [[1, 0, 0, 0], [2, 0, 0, 0], [0, 0, 1, 0]]})",

@@ -15,7 +15,7 @@ struct Context {
   double bias = 0;
   double steepness = 1;  ///< in the object's field, of a true distance in the node's space
   /// Up to the sum of these, in world units, the node's values can move the object's surface.
-  double blend_level = 0, offset_level = 0;
+  double blend_level = 0, offset_level = 0, morph_level = 0;
   int32_t coat = kNoCoat;
   std::optional<int32_t> id{};
 
@@ -25,7 +25,7 @@ struct Context {
     steepness *= distortion;
   }
   /// In the node's own units.
-  double level() const { return (blend_level + offset_level) / std::abs(gain); }
+  double level() const { return (blend_level + offset_level + morph_level) / std::abs(gain); }
 };
 
 class Builder {

@@ -79,7 +79,7 @@ Copies plan_copies(const Repeat& repeat, const Extent& child, double level) {
     // the copies that they leave out are at least a gap away.
     if (split.count == 1 || (child.symmetric[axis] && 2 * half_size <= split.spacing * (1 + 1e-9)))
       continue;
-    const double wanted_gap = std::max(level * child.stretch, split.spacing / 8);
+    const double wanted_gap = level * child.stretch + split.spacing / 8;
     split.series = std::min(std::ceil(2 * (half_size + wanted_gap) / split.spacing), split.count);
     copies.count *= split.series;
     if (split.series < split.count) {
@@ -107,8 +107,8 @@ Copies plan_copies(const RadialRepeat& radial, const Extent& child, double level
     if (count % series != 0) continue;
     const double gap = room_in_sector(box, heading, kPi * series / count) / child.stretch;
     if (series == 1 && symmetric && gap >= level) break;
-    if (gap >= std::max(level, std::min(box.sizes().x(), box.sizes().z()) / 8 / child.stretch) &&
-        gap > 0) {
+    if (gap >= level + std::min(box.sizes().x(), box.sizes().z()) / 8 / child.stretch &&
+        gap > level) {
       copies.gap = gap;
       break;
     }
@@ -137,7 +137,7 @@ Copies plan_copies(const Elongating& elongating, const Extent& /*child*/, double
 Copies plan_copies(const Twisting& twist, const Extent& child, double level) {
   if (twist.rate == 0) return one_copy({});
   const double radius = reach_from_axis(child.box) + child.stretch * child.slack;
-  const double gap = std::max(level, radius / 4 / child.stretch);
+  const double gap = level + radius / 4 / child.stretch;
   const double reach = radius + gap * child.stretch;
   const double shear = std::abs(twist.rate) * reach;
   return one_copy(Twist{static_cast<float>(twist.rate / (2 * kPi)), static_cast<float>(reach)}, gap,
@@ -151,8 +151,8 @@ Copies plan_copies(const Bending& bend, const Extent& child, double level) {
   const double radius = 1 / std::abs(bend.curvature);
   const double to_center = radius - (bend.curvature > 0 ? box.max().y() : -box.min().y());
   const double to_seam = kPi * radius - std::max(-box.min().x(), box.max().x());
-  const double wanted = std::max(level * child.stretch,
-                                 std::min(to_center, box.sizes().head<2>().maxCoeff() / 2) / 4);
+  const double wanted =
+      level * child.stretch + std::min(to_center, box.sizes().head<2>().maxCoeff() / 2) / 4;
   const double margin = std::min({wanted, 0.75 * to_center, to_seam});
   const double innermost = (to_center - margin) / radius;
   return one_copy(Bend{static_cast<float>(bend.curvature), static_cast<float>(innermost)},

@@ -24,7 +24,8 @@ struct Copies {
   double steepness = 1;  ///< the Lipschitz bound of the maps
 };
 
-// The gap is at least `level`, but for a bend too tight to leave that much room.
+// The gap is well above `level`, where it would be a surface of its own, but for a bend too tight
+// to leave that much room.
 Copies plan_copies(const Repeat& repeat, const Extent& child, double level);
 Copies plan_copies(const RadialRepeat& radial, const Extent& child, double level);
 Copies plan_copies(const Mirroring& mirror, const Extent& child, double level);

@@ -122,7 +122,7 @@ class Lowering {
     const double highest =
         std::min((level + (1 - share) * visit.child(1 - index).extent.depth) / share,
                  level + 2 * both.distortion * both.enclosure(level).diagonal().norm());
-    if (highest > level) context.offset_level += (highest - level) * visit.scale();
+    if (highest > level) context.morph_level += (highest - level) * visit.scale();
     begin(*visit.model, visit.child(index), context);
   }
   void join(const Morph& morph, const Visit& /*visit*/) { builder_.mix(morph.amount); }
@@ -159,6 +159,10 @@ class Lowering {
         std::make_unique<Copies>(plan_copies(kind, visit.child().extent, visit.context.level()));
     check_count(*visit.node, visit.copies->count);
     check_steepness(*visit.node, visit.context.steepness * visit.copies->steepness);
+    if (visit.copies->gap * visit.scale() <= visit.context.offset_level) {
+      throw Fault(*visit.node->source,
+                  "this is too tight for the round, shell or displace around it; put that inside");
+    }
     visit.operand_count = static_cast<size_t>(visit.copies->count);
   }
   template <Copying Kind> void descend(const Kind& /*kind*/, const Visit& visit, size_t index) {

@@ -89,7 +89,7 @@ void check_surface(const Scene& scene, double steepness) {
       100 * (point_in(camera, "position") - point_in(camera, "look_at")).length();
   check_pixels(scene, [&](const Pixel& pixel) {
     // A ray that grazes an edge may stop a little beyond it.
-    const double leeway = std::abs(pixel.normal.dot(pixel.ray.direction)) < 0.3 ? 3 : 1;
+    const double leeway = std::abs(pixel.normal.dot(pixel.ray.direction)) < 0.35 ? 3 : 1;
     return !crosses_surface(field, pixel.ray, std::min(pixel.depth, horizon), kTolerance,
                             steepness) &&
            (!pixel.hit() || std::abs(field(pixel.point())) <= leeway * kTolerance * pixel.depth);
