@@ -110,10 +110,12 @@ Detail detail_for(const Description& description, double spread) {
   const Film& film = description.film;
   const int doublings =
       static_cast<int>(std::bit_width(static_cast<uint32_t>(film.width * film.height)));
+  // A path's rays are many, whatever the number of samples, on which no sample may depend.
+  const int for_paths = description.method.integrator == Integrator::path ? 2 : 0;
   const Box3& box = description.geometry->box;
   const double finest =
       box.isEmpty() ? 0 : spread * box.exteriorDistance(description.camera.position);
-  return {3 << std::clamp(doublings / 2 * 2 - 10, 4, 10),
+  return {3 << (std::clamp(doublings / 2 * 2 - 10, 4, 10) + for_paths),
           finest > 0 ? std::exp2(std::ilogb(finest)) : 0};
 }
 

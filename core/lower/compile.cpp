@@ -100,8 +100,11 @@ Cell compile(const Solid& solid, const Expression& expression, std::vector<Instr
       emit.merge(task.slot, term, earlier != term.index);
     }
   }
-  return {first, static_cast<uint32_t>(code.size()) - first, coat_of(solid, expression),
+  return {first,
+          static_cast<uint32_t>(code.size()) - first,
+          coat_of(solid, expression),
           is_convex(solid, expression),
+          expression.size() > 8 || cost_of(solid, expression) > 120,
           solid.steepness > 1 ? 1 / steepness_of(solid, expression) : 1};
 }
 

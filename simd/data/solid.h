@@ -99,6 +99,7 @@ struct Cell {
   uint32_t first, count;  ///< its instructions
   int32_t coat;           ///< of all its primitives, or kMixedCoats
   bool convex;
+  bool dear;   ///< a step costs far more than moving a ray to another lane
   float pace;  ///< 1 / the Lipschitz bound: the share of a value that is a safe step
 };
 

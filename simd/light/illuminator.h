@@ -28,6 +28,7 @@ struct Vertices {
 
 struct LightScratch {
   PerPacket<Bsdf> bsdfs;
+  PerPacket<Roll> rolls;
   PerPacket<Float3> directions, values;
   ShadowScratch shadows;
   // For rays that look for an emitter.
@@ -66,7 +67,8 @@ class Illuminator {
           ambient ? bsdf.matte * ambient_light(frame_.environment, bsdf.normal) : broadcast({});
     }
     for (const Light& source : frame_.lights) {
-      if (source.radius == 0) add_lamp(source, nullptr, 0, 1, light);
+      if (source.radius > 0) continue;
+      source.distant ? add_parallel(source, light) : add_lamp(source, nullptr, 0, 1, light);
     }
   }
 
@@ -183,24 +185,31 @@ class Illuminator {
                 PerPacket<Float3>& light) {
     const auto unit = static_cast<float>(view_.world->unit);
     const Matte matte = bounces_matte_ && dice != nullptr ? Matte::shared_with_bounces : Matte::all;
+    if (dice != nullptr) roll_all(dice, at_.packets, room_.rolls, Use::light, at_.depth, number);
     const PacketList packets = cast([&](int packet, const Float3& origin) HWY_ATTR {
       const Lamp lamp(source, unit, origin);
       return reflected_part(
-          packet,
-          dice == nullptr ? lamp.from_middle()
-                          : lamp.from_anywhere(dice[packet].roll(Use::light, at_.depth, number)),
+          packet, dice == nullptr ? lamp.from_middle() : lamp.from_anywhere(room_.rolls[packet]),
           matte);
     });
-    if (!source.is_parallel()) return add_unblocked(view_, packets, weight, light);
-    cast_shadows(view_, source, at_.surfaces, packets, room_.shadows, tools_.tracing);
-    add_arrived(packets, weight, light);
+    add_unblocked(view_, packets, weight, light);
+  }
+
+  void add_parallel(const Light& source, PerPacket<Float3>& light) {
+    cast_shadows(view_, source, at_.surfaces, at_.packets, room_.shadows, tools_.tracing);
+    const Arrival arrival{broadcast(source.toward), kFar, broadcast(source.color), kCertain};
+    for (const int packet : at_.packets) {
+      light[packet] = select(room_.shadows.reach[packet] > kStopped,
+                             light[packet] + reflected_part(packet, arrival, Matte::all).strength,
+                             light[packet]);
+    }
   }
 
   void add_bright_environment(const Dice* dice, float weight, PerPacket<Float3>& light) {
     const bool occluded = frame_.occlusion_range > 0;
+    roll_all(dice, at_.packets, room_.rolls, Use::sky, at_.depth);
     const PacketList packets = cast([&](int packet, const Float3& /*origin*/) HWY_ATTR {
-      Arrival arrival =
-          aim_at_environment(frame_.environment, dice[packet].roll(Use::sky, at_.depth));
+      Arrival arrival = aim_at_environment(frame_.environment, room_.rolls[packet]);
       if (occluded) arrival.distance = frame_.occlusion_range;
       return reflected_part(packet, arrival,
                             bounces_matte_ || occluded ? Matte::shared_with_bounces : Matte::none);
@@ -210,9 +219,9 @@ class Illuminator {
 
   /// Ambient occlusion: a matte bounce that counts only if it escapes.
   void add_unoccluded_environment(const Dice* dice, float weight, PerPacket<Float3>& light) {
+    roll_all(dice, at_.packets, room_.rolls, Use::occlusion, at_.depth);
     const PacketList packets = cast([&](int packet, const Float3& /*origin*/) HWY_ATTR {
-      const Bounce bounce =
-          room_.bsdfs[packet].bounce_matte(dice[packet].roll(Use::occlusion, at_.depth));
+      const Bounce bounce = room_.bsdfs[packet].bounce_matte(room_.rolls[packet]);
       return Arrival{
           bounce.direction, frame_.occlusion_range,
           bounce.weight * gather_environment(frame_.environment, bounce.direction, bounce.density),
@@ -222,10 +231,10 @@ class Illuminator {
   }
 
   void add_emitter(const Dice* dice, float weight, PerPacket<Float3>& light) {
+    roll_all(dice, at_.packets, room_.rolls, Use::emitter, at_.depth);
     const PacketList packets = cast([&](int packet, const Float3& origin) HWY_ATTR {
       Arrival arrival =
-          aim_at_emitter(frame_.emitters, origin, dice[packet].roll(Use::emitter, at_.depth),
-                         room_.targets[packet]);
+          aim_at_emitter(frame_.emitters, origin, room_.rolls[packet], room_.targets[packet]);
       arrival.strength = reflect(packet, arrival, Matte::shared_with_bounces);
       return arrival;
     });

@@ -18,6 +18,8 @@ struct BounceScratch {
   Surfaces surfaces;
   PerPacket<Float3> light;
   PerPacket<Float> zeros, lengths;
+  PerPacket<Roll> rolls, fates;
+  PerPacket<Bounce> bounces;
   std::array<PerPacket<Float3>, kWaveStreams> results;
   LightScratch lighting;
 };
@@ -56,9 +58,15 @@ class Bounces {
     room_.zeros.fill(0.0F);
     for (int depth = 1; stream_count_ > 0; ++depth) {
       const std::span wave = std::span(room_.waves[(depth - 1) % 2]).first(stream_count_);
-      // Past its last bounce, `direct` shows the sky in place of a black hole.
-      trace(wave, depth <= frame_.bounces);
-      const bool goes_on = !all_lobes_ || depth < frame_.bounces || frame_.has(Channel::emission);
+      // The last ray of `path` looks only for light. That of `direct` shows the sky, not a black
+      // hole.
+      const bool goes_on = all_lobes_ ? depth < frame_.bounces || frame_.has(Channel::emission)
+                                      : depth <= frame_.bounces;
+      if (goes_on || (all_lobes_ && has_balls())) {
+        trace<Goal::nearest_hit>(wave);
+      } else if (all_lobes_) {
+        trace<Goal::any_hit>(wave);
+      }
       room_.order.clear();
       for (int stream = 0; stream < stream_count_; ++stream) {
         gather_sources(wave[stream], depth, stream);
@@ -89,18 +97,21 @@ class Bounces {
   /// From this depth on, even a path that loses nothing runs a risk.
   static constexpr int kOld = 32;
 
-  void trace(std::span<Paths> wave, bool meets_things) {
+  HWY_INLINE bool has_balls() const {
+    return std::ranges::any_of(
+        frame_.lights, [](const Light& light) { return !light.distant && light.radius > 0; });
+  }
+
+  template <Goal kGoal> HWY_NOINLINE void trace(std::span<Paths> wave) {
+    const bool has_objects = !view_.world->tree.empty();
+    ScatteredRays<kGoal> scattered(view_, tools_.tracing.scattered, tools_.tracing.march);
     for (Paths& paths : wave) {
       for (const int packet : paths.packets()) paths.hits.thing[packet] = kNothing;
       count_rays(tools_.tracing, paths.reach.data(), paths.packets());
-      if (meets_things)
-        trace_planes<Goal::nearest_hit>(view_, paths.rays(room_.zeros), paths.packets(),
-                                        &paths.hits);
+      trace_planes<kGoal>(view_, paths.rays(room_.zeros), paths.packets(), &paths.hits);
+      if (has_objects) scattered.add(paths.rays(room_.zeros), paths.packets(), &paths.hits);
     }
-    if (!meets_things || view_.world->tree.empty()) return;
-    ScatteredRays<Goal::nearest_hit> rays(view_, tools_.tracing.scattered, tools_.tracing.march);
-    for (Paths& paths : wave) rays.add(paths.rays(room_.zeros), paths.packets(), &paths.hits);
-    rays.trace();
+    if (has_objects) scattered.trace();
   }
 
   /// The environment, for rays that escape, and the lamps that rays pass through.
@@ -141,7 +152,7 @@ class Bounces {
     }
   }
 
-  void shade(Paths& paths, int depth, Paths& next) {
+  HWY_NOINLINE void shade(Paths& paths, int depth, Paths& next) {
     const PacketList packets = paths.packets();
     Surfaces& surfaces = room_.surfaces;
     for (const int packet : packets)
@@ -203,27 +214,43 @@ class Bounces {
   HWY_INLINE void deposit(const Cargo& cargo, Mask lanes, const Float3& light, int bounces) {
     const Float3 value = reaching_camera(cargo, light, bounces);
     const auto results = to_array(cargo.result);
-    for (unsigned rest = to_bits(lanes & (largest(value) > 0.0F)); rest != 0; rest &= rest - 1) {
-      const int lane = std::countr_zero(rest);
+    for_lanes(lanes & (largest(value) > 0.0F), [&](int lane) HWY_ATTR {
       for (int channel = 0; channel < 3; ++channel)
         lane_of<float>(room_.results[0].data(), results[lane], channel) +=
             lane_of<const float>(&value, lane, channel);
+    });
+  }
+
+  /// Lists the packets that bounce.
+  HWY_NOINLINE PacketList choose_bounces(const Vertices& at, const Dice* dice, bool roulette,
+                                         PerPacket<uint16_t>& room) {
+    const PerPacket<Bsdf>& bsdfs = room_.lighting.bsdfs;
+    size_t count = 0;
+    for (const uint16_t packet : at.packets) {
+      room[count] = packet;
+      count += (all_lobes_ ? frame_.bounces > 0 : bsdfs[packet].glossy) ? 1 : 0;
     }
+    const PacketList packets(room.data(), count);
+    roll_all(dice, packets, room_.rolls, Use::bounce, at.depth);
+    if (roulette || frame_.has(Channel::finish))
+      roll_all(dice, packets, room_.fates, Use::fate, at.depth);
+    for (const int packet : packets) {
+      const Bsdf& bsdf = bsdfs[packet];
+      room_.bounces[packet] = bsdf.glossy ? bsdf.bounce(-at.directions[packet], room_.rolls[packet],
+                                                        room_.fates[packet].x, all_lobes_)
+                                          : bsdf.bounce_matte(room_.rolls[packet]);
+    }
+    return packets;
   }
 
   /// Takes the cargo and the dice of `paths`, which may be `next` itself.
   void scatter(const Vertices& at, const Paths& paths, Paths& next) {
     const bool roulette = all_lobes_ && at.depth >= 2;
+    PerPacket<uint16_t> room;
+    const PacketList packets = choose_bounces(at, paths.dice.data(), roulette, room);
     size_t count = 0;
-    for (const uint16_t packet : frame_.bounces > 0 || !all_lobes_ ? at.packets : PacketList()) {
-      const Bsdf& bsdf = room_.lighting.bsdfs[packet];
-      if (!bsdf.glossy && !all_lobes_) continue;
-      const Dice dice = paths.dice[packet];
-      const Roll roll = dice.roll(Use::bounce, at.depth);
-      const Roll fate = bsdf.glossy || roulette ? dice.roll(Use::fate, at.depth) : roll;
-      const Bounce bounce = bsdf.glossy
-                                ? bsdf.bounce(-at.directions[packet], roll, fate.x, all_lobes_)
-                                : bsdf.bounce_matte(roll);
+    for (const uint16_t packet : packets) {
+      const Bounce& bounce = room_.bounces[packet];
       Cargo cargo = paths.cargo[packet];
       cargo.throughput = cargo.throughput * bounce.weight;
       cargo.density = bounce.density;
@@ -235,7 +262,7 @@ class Bounces {
       if (roulette) {
         const Float survival =
             min(largest(cargo.throughput) * (1 / kFaint), at.depth < kOld ? 1.0F : 0.97F);
-        lives = lives & (fate.y < survival);
+        lives = lives & (room_.fates[packet].y < survival);
         cargo.throughput = cargo.throughput * (1.0F / max(survival, 1e-30F));
       }
       next.origins[packet] = lifted(at.surfaces, packet, side);
@@ -243,8 +270,8 @@ class Bounces {
       next.tolerances[packet] = mul_add(cargo.travelled, view_.spread, frame_.lens.tolerance);
       next.reach[packet] = select(lives, Float(kFar), Float(kStopped));
       next.cargo[packet] = cargo;
-      next.dice[packet] = dice;
-      if (!all_lobes_) next.roughness[packet] = sqrt(bsdf.alpha);
+      next.dice[packet] = paths.dice[packet];
+      if (!all_lobes_) next.roughness[packet] = sqrt(room_.lighting.bsdfs[packet].alpha);
       if (frame_.has(Channel::glass)) {
         const Float beyond = select(at.surfaces.side[packet] < 0.0F, Float(1.0F),
                                     at.surfaces[Channel::glass][packet].y);

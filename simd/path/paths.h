@@ -48,16 +48,13 @@ class HitOrder {
   HWY_INLINE int stream_count() const { return (count_ + kStreamRays - 1) / kStreamRays; }
 
   void add(const World& world, const Paths& paths, int stream) {
-    const IntTag tag;
     const Int first_object = static_cast<int32_t>(world.planes.size());
     for (const int packet : paths.packets()) {
       const Int thing = paths.hits.thing[packet];
       const Int cell = select(thing < first_object, 0, paths.hits.cell[packet]);
-      const Bits ray(Int(hn::Iota(tag, stream * kStreamRays + packet * kLanes)));
-      const Bits entry = shift_up<16>(Bits(thing) * 40503U + Bits(cell)) | ray;
-      count_ += static_cast<int>(
-          hn::CompressStore(entry.raw, hn::RebindMask(BitsTag{}, (thing < kNothing).raw), BitsTag{},
-                            &entries_[count_]));
+      const Int ray = hn::Iota(IntTag{}, stream * kStreamRays + packet * kLanes);
+      count_ +=
+          compress((thing * 40503 + cell) * (1 << 16) + ray, thing < kNothing, &entries_[count_]);
     }
   }
 
@@ -66,13 +63,13 @@ class HitOrder {
     sort_by_byte(24, spare_, entries_);
   }
 
-  void fill(const Wave& wave, int stream, bool glossy, Paths& to) const {
+  HWY_NOINLINE void fill(const Wave& wave, int stream, bool glossy, Paths& to) const {
     const int count = std::min(count_ - stream * kStreamRays, kStreamRays);
     to.live_count = (count + kLanes - 1) / kLanes;
     std::iota(to.live.begin(), to.live.begin() + to.live_count, uint16_t{0});
     // The last packet is filled up with copies, which keeps every lane finite.
     for (int place = 0; place < static_cast<int>(to.live_count) * kLanes; ++place) {
-      const unsigned name = entries_[stream * kStreamRays + std::min(place, count - 1)] & 0xffffU;
+      const unsigned name = entries_[stream * kStreamRays + std::min(place, count - 1)] & 0xffff;
       const Paths& from = wave[name / kStreamRays];
       const unsigned ray = name % kStreamRays;
       copy_ray(from.origins, ray, to.origins, place);
@@ -94,7 +91,7 @@ class HitOrder {
 
  private:
   /// Each has a hash of the cell in its upper half, and the ray in its lower.
-  using Entries = std::array<uint32_t, kWaveRays + kLanes>;
+  using Entries = std::array<int32_t, kWaveRays + kLanes>;
   static_assert(kWaveRays <= 1 << 16);
 
   HWY_INLINE void sort_by_byte(int shift, const Entries& from, Entries& to) const {

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "simd/numbers/bits.h"
+#include "simd/trace/rays.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace raylane::HWY_NAMESPACE {
@@ -12,16 +13,6 @@ HWY_INLINE Bits stir(Bits x) {
   x = (x ^ shift_down<16>(x)) * 0x21f0aaadU;
   x = (x ^ shift_down<15>(x)) * 0x735a2d97U;
   return x ^ shift_down<15>(x);
-}
-
-/// The lower half of every group of 2·kWidth bits.
-template <int kWidth> constexpr uint32_t kLowerHalves = 0xffffffffU / ((1U << kWidth) + 1);
-
-/// Reverses the order of the bits.
-template <int kWidth = 16> HWY_INLINE Bits mirrored(Bits x) {
-  if constexpr (kWidth > 1) x = mirrored<kWidth / 2>(x);
-  return shift_up<kWidth>(x & kLowerHalves<kWidth>) |
-         (shift_down<kWidth>(x) & kLowerHalves<kWidth>);
 }
 
 /// Multiplies by Pascal's triangle modulo 2, the matrix of Sobol's second dimension.
@@ -56,21 +47,38 @@ enum class Use : uint32_t { pixel, lens, bounce, fate, sky, occlusion, emitter, 
 struct Dice {
   Bits mirrored_index, seed;
 
-  /// Each use at each depth of a path is independent of all others.
-  HWY_INLINE Roll roll(Use use, int depth = 0, size_t number = 0) const {
+  /// Each use at each depth of a path takes the points in an order of its own.
+  HWY_INLINE Dice shuffled(Use use, int depth, size_t number) const {
     const uint32_t purpose = (static_cast<uint32_t>(use) + static_cast<uint32_t>(number)) << 16 |
                              static_cast<uint32_t>(depth);
-    const Bits order = stir(seed + purpose * 0x9e3779b9U);
-    const Bits across = stir(order);
-    const Bits index = mirrored(scrambled(mirrored_index, order));
+    const Bits own = stir(seed + purpose * 0x9e3779b9U);
+    return {scrambled(mirrored_index, own), own};
+  }
+
+  HWY_INLINE Roll point() const {
+    const Bits index = mirrored(mirrored_index);
+    const Bits across = (seed ^ shift_down<16>(seed)) * 0x2c1b3c6dU;
+    const Bits up = (seed ^ shift_down<13>(seed)) * 0x297a2d39U;
     return {to_fraction(mirrored(scrambled(index, across))),
-            to_fraction(mirrored(scrambled(times_pascal(index), stir(across))))};
+            to_fraction(mirrored(scrambled(times_pascal(index), up)))};
+  }
+
+  HWY_INLINE Roll roll(Use use, int depth = 0, size_t number = 0) const {
+    return shuffled(use, depth, number).point();
   }
 };
 
+/// A roll is a long chain of multiplications, so short loops over many packets are much faster.
+HWY_NOINLINE inline void roll_all(const Dice* dice, PacketList packets, PerPacket<Roll>& rolls,
+                                  Use use, int depth = 0, size_t number = 0) {
+  PerPacket<Dice> shuffled;
+  for (const int packet : packets) shuffled[packet] = dice[packet].shuffled(use, depth, number);
+  for (const int packet : packets) rolls[packet] = shuffled[packet].point();
+}
+
 /// Point `index` of pixel (x, y)'s own endless sequence.
 HWY_INLINE Dice pixel_dice(Bits x, Bits y, uint32_t index, uint32_t seed) {
-  return {mirrored(index), stir(stir(x | shift_up<16>(y)) + seed)};
+  return {mirrored(index), (x | shift_up<16>(y)) * 0x85ebca6bU ^ stir(seed)};
 }
 
 /// Point `index` of a pixel that takes at most `count`, a power of two up to 2^22. Neighbours take

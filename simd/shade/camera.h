@@ -54,10 +54,13 @@ class TileCamera {
     if (frame_.samples == 1) return cast_central(packets);
     const bool blurred = frame_.lens.radius > 0;
     if (blurred || frame_.is_open_ended()) throw_dice(sample, frame_.samples, packets);
-    const Roll regular = regular_position(sample, frame_.samples);
-    cast(packets, blurred, [&](int packet) HWY_ATTR {
-      return frame_.is_open_ended() ? sight_.dice[packet].roll(Use::pixel) : regular;
-    });
+    if (!frame_.is_open_ended()) {
+      const Roll regular = regular_position(sample, frame_.samples);
+      return cast(packets, blurred, [&](int /*packet*/) HWY_ATTR { return regular; });
+    }
+    PerPacket<Roll> rolls;
+    roll_all(sight_.dice.data(), packets, rolls, Use::pixel);
+    cast(packets, blurred, [&](int packet) HWY_ATTR { return rolls[packet]; });
   }
 
   /// Calls `stage` with the rays that were cast, in the type that suits the lens.

@@ -1,6 +1,7 @@
 // One ray's or point's numbers within an array of packets.
 #pragma once
 
+#include <bit>
 #include <cstring>
 
 #include "simd/trace/rays.h"
@@ -17,6 +18,10 @@ template <class T> HWY_INLINE size_t float_index(unsigned ray, int channel) {
 template <class Number, class T>
 HWY_INLINE Number& lane_of(T* packets, unsigned ray, int channel = 0) {
   return reinterpret_cast<Number*>(packets)[float_index<T>(ray, channel)];
+}
+
+template <class Work> HWY_INLINE void for_lanes(Mask lanes, const Work& work) {
+  for (unsigned rest = to_bits(lanes); rest != 0; rest &= rest - 1) work(std::countr_zero(rest));
 }
 
 template <class T> HWY_INLINE void set_ray(PerPacket<T>& packets, int ray, const float* channels) {

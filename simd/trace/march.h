@@ -2,8 +2,9 @@
 // finds there depends on the ray and the cell alone, and cells may be visited in any order.
 #pragma once
 
+#include "simd/trace/columns.h"
 #include "simd/trace/interpreter.h"
-#include "simd/trace/step.h"
+#include "simd/trace/pack.h"
 #include "simd/trace/traverse.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -18,6 +19,7 @@ struct StepCounter {
 struct MarchScratch {
   Registers<Float> registers;
   std::array<Walk, kMaxPacketsInFlight> walks;
+  Pack pack;
   StepCounter counter;
 };
 
@@ -80,7 +82,8 @@ template <Goal kGoal, class Rays> class March {
     const Cell& cell = quarry_.solid.cells[cell_index];
     const Program program = program_of(quarry_.solid, cell);
     pace_ = cell.pace;
-    const int flying = cell.convex ? march<true>(program, count) : march<false>(program, count);
+    const int flying = cell.convex ? march<true>(program, count, cell.dear)
+                                   : march<false>(program, count, cell.dear);
     for (int i = 0; i < flying; ++i) {
       Walk& walk = scratch_.walks[flying_[i]];
       walk.found = select(walk.walking, walk.t, walk.found);
@@ -115,13 +118,73 @@ template <Goal kGoal, class Rays> class March {
   }
 
   /// Returns how many packets ran out of steps.
-  template <bool kConvex> HWY_INLINE int march(Program program, int count) {
+  template <bool kConvex> HWY_INLINE int march(Program program, int count, bool dear) {
     const Rays rays = probes_.rays;
     for (int i = 0; i < count; ++i) place(rays, scratch_, i, i);
     int flying = advance<kConvex, true>(program, count);
-    for (int steps = 1; flying > 0 && steps < kMaxSteps; ++steps)
+
+    for (int steps = 1; flying > 0 && steps < kMaxSteps; ++steps) {
+      if (kLanes > 1 && dear && is_sparse(flying))
+        return march_packed<kConvex>(program, flying, steps);
       flying = advance<kConvex, false>(program, flying);
+    }
     return flying;
+  }
+
+  HWY_INLINE bool is_sparse(int flying) const {
+    int rays = 0;
+    for (int i = 0; i < flying; ++i) rays += count_true(scratch_.walks[flying_[i]].walking);
+    return 4 * ((rays + kLanes - 1) / kLanes) <= 3 * flying;
+  }
+
+  /// Takes the same steps as `advance`, to the end.
+  template <bool kConvex> HWY_NOINLINE int march_packed(Program program, int flying, int steps) {
+    MarchScratch& scratch = scratch_;
+    Pack& pack = scratch.pack;
+    pack.clear();
+    for (int i = 0; i < flying; ++i) {
+      const Walk& walk = scratch.walks[flying_[i]];
+      const int packet = packets_[flying_[i]];
+      pack.add({walk, probes_.rays.origin[packet], probes_.rays.direction[packet],
+                hn::Iota(IntTag{}, flying_[i] * kLanes)},
+               walk.walking);
+    }
+    for (int count = 0; (count = pack.packet_count()) > 0; ++steps) {
+      for (int i = 0; i < count; ++i) {
+        const Runner runner = pack[i];
+        scratch.registers.points[0][i] = mul_add(runner.direction, runner.course.t, runner.origin);
+      }
+      run(quarry_.solid, program, scratch.registers, count);
+      for (int i = 0, rays = pack.clear(); i < count; ++i, rays -= kLanes) {
+        Runner runner = pack[i];
+        Walk walk{runner.course, kInfinity, first_lanes(std::min(rays, kLanes))};
+        if (scratch.counter.tally != nullptr) count_packed_step(runner.home, walk.walking);
+        if (steps < kMaxSteps) {
+          step<kGoal, kConvex, false>(walk, scratch.registers.distances[0][i], view_.spread,
+                                      quarry_.noise, pace_);
+        } else {
+          walk.found = select(std::exchange(walk.walking, first_lanes(0)), walk.t, walk.found);
+        }
+        for_lanes(walk.found < kInfinity, [&](int lane) HWY_ATTR {
+          const unsigned home = to_array(runner.home)[lane];
+          lane_of<float>(&scratch.walks[home / kLanes].found, home % kLanes) =
+              to_array(walk.found)[lane];
+        });
+        runner.course = walk;
+        pack.add(runner, walk.walking);
+      }
+    }
+    return 0;
+  }
+
+  HWY_NOINLINE void count_packed_step(Int homes, Mask walking) {
+    StepCounter& counter = scratch_.counter;
+    for_lanes(walking, [&](int lane) HWY_ATTR {
+      const unsigned home = to_array(homes)[lane];
+      lane_of<float>(&counter.steps[packets_[home / kLanes]], home % kLanes) += 1;
+    });
+    counter.tally->steps += count_true(walking);
+    counter.tally->lane_steps += kLanes;
   }
 
   HWY_INLINE void place(const Rays& rays, MarchScratch& scratch, int slot, int walk) {

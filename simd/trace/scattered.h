@@ -4,6 +4,7 @@
 
 #include <bit>
 
+#include "simd/numbers/compress.h"
 #include "simd/numbers/quads.h"
 #include "simd/trace/columns.h"
 #include "simd/trace/march.h"
@@ -12,7 +13,7 @@ HWY_BEFORE_NAMESPACE();
 namespace raylane::HWY_NAMESPACE {
 
 /// Streams that are traced together. The more rays, the more of them meet in a cell.
-constexpr int kWaveStreams = 8;
+constexpr int kWaveStreams = 16;
 constexpr int kWaveRays = kWaveStreams * kStreamRays;
 
 /// Rays as records, which are cheap to fetch in any order. A ray is named by its record's offset.
@@ -40,11 +41,7 @@ struct RayList {
   int32_t* rays;
   int count = 0;
 
-  HWY_INLINE void append(Int names, Mask lanes) {
-    const IntTag tag;
-    count += static_cast<int>(
-        hn::CompressStore(names.raw, hn::RebindMask(tag, lanes.raw), tag, rays + count));
-  }
+  HWY_INLINE void append(Int names, Mask lanes) { count += compress(names, lanes, rays + count); }
   HWY_INLINE Int packet_at(int first) const { return hn::LoadU(IntTag{}, rays + first); }
   HWY_INLINE void close() const {
     hn::StoreU(Int(RayRecords::kNobody).raw, IntTag{}, rays + count);
@@ -162,9 +159,6 @@ template <Goal kGoal> class ScatteredRays {
   }
 
  private:
-  /// In a tree of fewer nodes, visiting the nearer cells first saves less than sorting costs.
-  static constexpr size_t kNodesWorthSorting = 16;
-
   void trace_object(uint32_t index, RayList list) {
     const Object& object = view_.world->objects[index];
     const Affine to_object = to_object_space(object.placement, view_.eye);
@@ -181,26 +175,7 @@ template <Goal kGoal> class ScatteredRays {
       }
       scratch_.local.write(rays, origin, inverse, direction);
     }
-    if (kGoal == Goal::any_hit || quarry.solid.tree.size() < kNodesWorthSorting)
-      return trace_cells(quarry, list);
-    trace_by_octant(quarry, list, 0);
-  }
-
-  /// Rays that agree in the signs of their directions also agree on which of two cells is nearer.
-  void trace_by_octant(const Quarry& quarry, RayList list, int axis) {
-    if (axis == 3 || list.count <= kLanes) return trace_cells(quarry, list);
-    list.close();
-    RayList falling{list.rays};
-    RayList rising = list.next();
-    for (int first = 0; first < list.count; first += kLanes) {
-      const Int names = list.packet_at(first);
-      const Mask rises =
-          scratch_.local.read(RayRecords::kInverse, list.rays + first).xyz[axis] > 0.0F;
-      rising.append(names, rises & (names < RayRecords::kNobody));
-      falling.append(names, !rises & (names < RayRecords::kNobody));
-    }
-    trace_by_octant(quarry, rising, axis + 1);
-    trace_by_octant(quarry, falling, axis + 1);
+    trace_cells(quarry, list);
   }
 
   void trace_cells(const Quarry& quarry, RayList list) {
@@ -245,11 +220,10 @@ template <Goal kGoal> class ScatteredRays {
                            ? equal(scratch_.reach[packet], kStopped) &
                                  (Int(hn::LoadU(IntTag{}, rays)) < RayRecords::kNobody)
                            : scratch_.hits.thing[packet] < kNothing;
-      for (unsigned lanes = to_bits(hit); lanes != 0; lanes &= lanes - 1) {
-        const int lane = std::countr_zero(lanes);
+      for_lanes(hit, [&](int lane) HWY_ATTR {
         report(rays[lane], lane_of<float>(scratch_.reach.data(), packet * kLanes + lane), thing,
                cell);
-      }
+      });
     }
   }
 

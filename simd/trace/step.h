@@ -6,16 +6,20 @@
 HWY_BEFORE_NAMESPACE();
 namespace raylane::HWY_NAMESPACE {
 
-/// One packet's way through one cell.
-struct Walk {
-  Float t;          ///< where the field is evaluated next
-  Float side;       ///< 1 outside the solid, −1 inside
-  Float exit;       ///< where the ray leaves the cell
-  Float stop;       ///< beyond this no hit is of use
-  Float tolerance;  ///< at t = 0
-  Float found;      ///< t of the hit, or infinity
-  Mask walking;
+/// Where rays are on their way through one cell.
+struct Course {
+  Float t;                      ///< where the field is evaluated next
+  Float side;                   ///< 1 outside the solid, −1 inside
+  Float exit;                   ///< where the ray leaves the cell
+  Float stop;                   ///< beyond this no hit is of use
+  Float tolerance;              ///< at t = 0
   Float last_t, last_distance;  ///< the evaluation before, kept for a convex field
+};
+
+/// One packet's way through one cell.
+struct Walk : Course {
+  Float found;  ///< t of the hit, or infinity
+  Mask walking;
 };
 
 /// Takes `field`, the value at walk.t, and moves on. Returns the lanes that are still walking.
