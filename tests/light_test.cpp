@@ -179,5 +179,19 @@ TEST_CASE("a blend into a huge floor casts no shadow on its own lit side") {
   check_blend_is_lit(2e4);
 }
 
+TEST_CASE("a huge sphere is as good a ground as a plane") {
+  const Value ball = json(R"({"type": "sphere", "radius": 0.2, "translate": [0, 0.2, 0]})");
+  const Record changes{{"/camera/position", {0, 3, 1}},
+                       {"/camera/fov", 30},
+                       {"/lights", json(R"([{"type": "directional", "direction": [1, -1, 0]}])")}};
+  const auto on_plane = pixels_of(stage(List{ball, json(R"({"type": "plane"})")}, changes));
+  for (const double radius : {1e5, 6.371e6, 1e9}) {
+    const Value ground =
+        Record{{"type", "sphere"}, {"radius", radius}, {"translate", {0, -radius, 0}}};
+    CHECK_MESSAGE(share_different(pixels_of(stage(List{ball, ground}, changes)), on_plane) < 0.003,
+                  radius);
+  }
+}
+
 }  // namespace
 }  // namespace raylane::test

@@ -196,7 +196,8 @@ class Lowering {
 Lowered lower(const Model& model, double unit) {
   const Extent& extent = model.nodes[0].extent;
   Lowered result;
-  result.center = extent.core.isEmpty() ? Vector3d::Zero() : Vector3d(extent.core.center());
+  result.center = model.anchor.value_or(extent.core.isEmpty() ? Vector3d::Zero()
+                                                              : Vector3d(extent.core.center()));
   const Pose to_model(Eigen::Translation3d(result.center) * Eigen::Scaling(unit));
   const Pose to_object = to_model.inverse(Eigen::Affine);
   result.box = transformed(to_object, extent.enclosure())

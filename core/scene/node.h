@@ -120,7 +120,8 @@ struct Model {
   /// Parents come before their children. The root's rotation and translation are in `placement`.
   std::vector<Node> nodes;
   Pose placement;
-  size_t expanded_size = 0;  ///< the number of nodes, with those of every instance
+  std::optional<Vector3d> anchor{};  ///< where floats are finest; by default its middle
+  size_t expanded_size = 0;          ///< the number of nodes, with those of every instance
 };
 
 struct NodeType {

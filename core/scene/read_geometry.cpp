@@ -1,5 +1,6 @@
 // Reads a scene's objects, and finds those that can share one solid.
 #include "core/scene/description.h"
+#include "core/scene/globes.h"
 
 namespace raylane {
 namespace {
@@ -36,6 +37,7 @@ std::shared_ptr<const Geometry> read_geometry(const Fields& scene, const Palette
     if (nodes > kMaxNodes) fail_too_many_nodes(object);
     geometry->box.extend(transformed(model.placement, root.extent.core));
   }
+  anchor_globes(geometry->models);
   geometry->uses_textures = reader.used_textures();
   return geometry;
 }

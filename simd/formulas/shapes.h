@@ -22,6 +22,21 @@ struct Sphere {
   template <class T> HWY_INLINE T operator()(const Vec3<T>& p) const { return length(p) - radius; }
 };
 
+/// A sphere seen from a point of its surface, near which it stays precise however large it is.
+struct Globe {
+  static constexpr bool kConvex = true;
+  static constexpr int kCost = 28;
+  Vec3f normal;
+  float radius;
+
+  HWY_INLINE Outline outline() const { return {{2 * radius, 2 * radius, 2 * radius}}; }
+  template <class T> HWY_INLINE T operator()(const Vec3<T>& p) const {
+    // |q| − r = (q² − r²) / (|q| + r), and the r² cancels on paper.
+    const Vec3<T> q = p + normal * radius;
+    return dot(p, q + normal * radius) / (length(q) + radius);
+  }
+};
+
 /// The distance to what lies behind three faces at right angles, from the distances to each.
 template <class T> HWY_INLINE T behind_all(const Vec3<T>& beyond) {
   return length(max(beyond, 0.0F)) + min(largest(beyond), 0.0F);
@@ -181,7 +196,7 @@ struct Gyroid {
 
 using Shape =
     std::variant<Sphere, Box, Cylinder, Torus, Capsule, HalfSpace, Cone, RoundedCone, BoxFrame,
-                 Prism, Octahedron, Gyroid, Extruded<Rectangle>, Extruded<Polygon>,
+                 Prism, Octahedron, Gyroid, Globe, Extruded<Rectangle>, Extruded<Polygon>,
                  Revolved<Rectangle>, Revolved<Polygon>, NoiseRelief, WaveRelief, PictureRelief>;
 
 template <class S>
