@@ -14,6 +14,7 @@ import numpy as np
 from PIL import Image
 
 import batches
+import features
 import paths
 import peers
 import python_part
@@ -23,7 +24,7 @@ from peers import CACHE, RAYLANE, ROOT, run
 from report import Row, chart, figure, rewrite, table
 
 PARTS = ["race", "simd", "paths", "threads", "large", "batches", "embedding", "python", "kernels"]
-PARTS += ["radiosity"]
+PARTS += ["features", "radiosity"]
 # A peer draws our picture if few pixels differ by more than a few 8-bit levels.
 LEVELS, MOST_PIXELS_OFF = 8, 0.02
 OUR_IMAGE = CACHE / "ours.png"
@@ -191,6 +192,8 @@ def main() -> None:
         rows["radiosity"] = radiosity.measure()
 
     sections = {part: table(rows[part]) for part in rows if rows[part]}
+    if "features" in rows and not arguments.compile_only:
+        sections["features"] = features.measure(arguments.threads, arguments.seed)
     if "python" in rows and not arguments.compile_only:
         files = [
             scenes.write(name, CACHE / "scenes", arguments.seed) for name in python_part.SCENES
