@@ -43,4 +43,5 @@ add_test(NAME references COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/references/run chec
 find_program(RAYLANE_TEST_PYTHON python3 HINTS /usr/bin)
 add_test(NAME compare_tools COMMAND ${RAYLANE_TEST_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/compare_tools.py $<TARGET_FILE:raylane_cli>)
 add_test(NAME schema COMMAND ${RAYLANE_TEST_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/schema.py $<TARGET_FILE:raylane_cli>)
+add_test(NAME manual COMMAND ${RAYLANE_TEST_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/manual.py $<TARGET_FILE:raylane_cli>)
 add_test(NAME guide COMMAND ${RAYLANE_TEST_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/guide.py ${CMAKE_CURRENT_BINARY_DIR}/examples)
