@@ -90,7 +90,8 @@ def filtering(scene: Path, threads: int) -> Row:
 
 def measure(threads: int, seed: int) -> str:
     files = {
-        name: scenes.write(name, CACHE / "scenes", seed) for name in ("planes", "textured", "shapes")
+        name: scenes.write(name, CACHE / "scenes", seed)
+        for name in ("planes", "textured", "shapes")
     }
     filters = table([filtering(files[name], threads) for name in ("planes", "textured")])
     return "\n\n".join([shapes(threads), shading(files["shapes"], threads), filters])

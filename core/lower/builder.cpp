@@ -106,7 +106,7 @@ void Builder::hollow_out(double half_thickness, const Context& context) {
   push_operator(terms_, {.combine = Combine::shell, .blend = {0, context.gain > 0 ? 1.0F : -1.0F}});
 }
 
-void Builder::cap(double gap, const Extent& extent, Context context) {
+void Builder::cap(double gap, const Extent& extent, const Context& context) {
   const float lowest = add_constant(gap, context);
   const Eigen::Array<bool, 3, 1> bounded = extent.box.sizes().array().isFinite();
   if (bounded.any() && !extent.box.isEmpty()) {

@@ -49,7 +49,7 @@ class Builder {
   /// The subtree must have been built with a positive gain and no bias.
   void hollow_out(double half_thickness, const Context& context);
   /// min(subtree, max(gap, the least that the extent allows)).
-  void cap(double gap, const Extent& extent, Context context);
+  void cap(double gap, const Extent& extent, const Context& context);
 
  private:
   /// Returns it in the object's units.

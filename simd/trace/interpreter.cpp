@@ -66,7 +66,7 @@ template <class T, int kAction, Combine kHow> constexpr Executor<T> executor() {
 
 template <class T, int... kCodes>
 constexpr auto make_executors(std::integer_sequence<int, kCodes...> /*codes*/) {
-  return std::array{
+  return std::array<Executor<T>, sizeof...(kCodes)>{
       executor<T, kCodes / kCombineCount, static_cast<Combine>(kCodes % kCombineCount)>()...};
 }
 
