@@ -3,6 +3,7 @@ project(raylane VERSION 0.1.0 DESCRIPTION "SIMD renderer of signed distance fiel
 
 option(RAYLANE_BUILD_TESTS "Build the tests and the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(RAYLANE_BUILD_COMMAND "Build the raylane command" ${PROJECT_IS_TOP_LEVEL})
+option(RAYLANE_GLSL "Render GLSL distance functions; needs glslang and SPIRV-Tools" ON)
 option(RAYLANE_INSTALL "Install raylane's files" ${PROJECT_IS_TOP_LEVEL})
 option(RAYLANE_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)
 

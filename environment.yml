@@ -13,6 +13,7 @@ dependencies:
   - cli11
   - eigen
   - fmt
+  - glslang
   - libdeflate
   - libexif
   - libhwy
@@ -20,6 +21,8 @@ dependencies:
   - mlpack  # only for its copy of stb, which has no package of its own
   - nlohmann_json
   - openexr
+  - spirv-headers
+  - spirv-tools
   - tbb-devel
   - xxhash
   - zlib

@@ -8,6 +8,12 @@ pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb mlpack/core/stb/bundled REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+if(RAYLANE_GLSL)
+  list(FILTER sources EXCLUDE REGEX "/core/glsl/absent.cpp$")
+else()
+  list(FILTER sources EXCLUDE REGEX "/core/glsl/[a-z]+.cpp$")
+  list(APPEND sources glsl/absent.cpp)
+endif()
 # Compiled once, for the library and for the tests that reach its internals.
 add_library(raylane_core OBJECT ${sources})
 target_include_directories(raylane_core PUBLIC include)
@@ -18,6 +24,16 @@ target_link_libraries(raylane_core
   PUBLIC raylane_simd Eigen3::Eigen TBB::tbb fmt::fmt
   PRIVATE nlohmann_json::nlohmann_json OpenEXR::OpenEXR PkgConfig::deflate PkgConfig::exif
           PkgConfig::xxhash PNG::PNG)
+
+if(RAYLANE_GLSL)
+  find_package(Threads REQUIRED)
+  find_package(SPIRV-Headers CONFIG REQUIRED)
+  find_package(glslang CONFIG REQUIRED)
+  pkg_check_modules(spirv_tools REQUIRED IMPORTED_TARGET SPIRV-Tools)
+  target_link_libraries(raylane_core PRIVATE
+    glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits
+    PkgConfig::spirv_tools SPIRV-Headers::SPIRV-Headers)
+endif()
 
 set(exports ${PROJECT_SOURCE_DIR}/cmake/exports.map)
 add_library(raylane SHARED)

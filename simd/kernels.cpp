@@ -1,6 +1,7 @@
 // Compiled once for each instruction set: see numbers/target.h.
 #include "simd/kernels.h"
 
+#include "simd/glsl/machine.h"
 #include "simd/prune/survey.h"
 #include "simd/query/points.h"
 #include "simd/query/rays.h"
@@ -38,7 +39,7 @@ void run_points(const World& world, const PointQuery& query, void* workspace) {
 
 extern const Kernels kKernels{RAYLANE_TARGET_NAME, kLanes,      HWY_NATIVE_FMA != 0,
                               sizeof(Workspace),   render_tile, run_cones,
-                              run_survey,          run_rays,    run_points};
+                              run_survey,          run_rays,    run_points, run_glsl_at};
 
 }  // namespace raylane::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

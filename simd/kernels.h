@@ -7,6 +7,7 @@
 #include "simd/data/expression.h"
 #include "simd/data/frame.h"
 #include "simd/data/query.h"
+#include "simd/glsl/program.h"
 
 namespace raylane {
 
@@ -27,6 +28,7 @@ struct Kernels {
   uint8_t (*survey)(const Survey& survey);
   void (*query_rays)(const Frame& frame, const RayQuery& query, void* workspace);
   void (*query_points)(const World& world, const PointQuery& query, void* workspace);
+  void (*run_glsl)(const glsl::Program& program, std::span<const Vec3f> points, float* values);
 };
 
 /// The tables that this processor can run, best first. The last is "scalar".

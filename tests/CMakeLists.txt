@@ -28,6 +28,13 @@ add_dependencies(raylane_tests raylane_cli)
 file(GLOB sources CONFIGURE_DEPENDS kernels/*.cpp)
 raylane_compile_per_target(raylane_tests "${sources}" doctest::doctest)
 
+if(RAYLANE_GLSL)
+  # These hold GLSL functions against Mesa's llvmpipe.
+  find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
+  raylane_add_tests(raylane_glsl_tests glsl/*.cpp raylane_core OpenGL::OpenGL OpenGL::EGL)
+  add_dependencies(raylane_glsl_tests raylane_cli)
+endif()
+
 # These play a host of the shared library, and export symbols that could displace the library's.
 raylane_add_tests(raylane_host_tests host/*.cpp raylane::raylane TBB::tbb)
 set_target_properties(raylane_host_tests PROPERTIES ENABLE_EXPORTS ON CXX_VISIBILITY_PRESET default)

@@ -1,0 +1,106 @@
+// Elementary functions over all floats, with infinities and NaN as IEEE 754 has them.
+#pragma once
+
+#include <cmath>
+#include <limits>
+
+#include "simd/numbers/functions.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace raylane::HWY_NAMESPACE::whole_domain {
+
+constexpr float kInfinite = std::numeric_limits<float>::infinity();
+constexpr float kNotANumber = std::numeric_limits<float>::quiet_NaN();
+
+HWY_INLINE Mask is_number(Float x) { return equal(x, x); }
+
+/// x − turns·π. The parts of π are short, so that their products are exact.
+HWY_INLINE Float less_half_turns(Float x, Float turns) {
+  return mul_add(turns, -1.509957990978376432e-7F,
+                 mul_add(turns, -9.67502593994140625e-4F, mul_add(turns, -3.140625F, x)));
+}
+
+/// Negates x where the given bit of `count` is set.
+template <int kBit> HWY_INLINE Float negated_by(Int count, Float x) {
+  return hn::Xor(x.raw, hn::And(from_bits(hn::ShiftLeft<31 - kBit>(count.raw)).raw,
+                                hn::SignBit(FloatTag{})));
+}
+
+/// Redoes the lanes that are too large for less_half_turns, one by one.
+HWY_NOINLINE inline void redo_huge(float* results, const float* angles, float limit, bool cosine) {
+  for (int lane = 0; lane < kLanes; ++lane) {
+    const double angle = angles[lane];
+    if (!(std::abs(angle) <= limit))
+      results[lane] = static_cast<float>(cosine ? std::cos(angle) : std::sin(angle));
+  }
+}
+
+template <bool kCosine> HWY_INLINE Float finish_wave(Float x, Float wave, float fused_limit) {
+  const float limit = HWY_NATIVE_FMA ? fused_limit : 8192;
+  wave = min(max(wave, -1.0F), 1.0F);
+  if (HWY_LIKELY(all(abs(x) <= limit))) return wave;
+  auto lanes = to_array(wave);
+  redo_huge(lanes.data(), to_array(x).data(), limit, kCosine);
+  return load(lanes.data());
+}
+
+/// The sine or cosine within 2e-7, from one polynomial over half a turn.
+template <bool kCosine> HWY_INLINE Float wave(Float x) {
+  constexpr float kRounder = 0x1.8p23F;
+  constexpr float kPerTurn = std::numbers::inv_pi_v<float>;
+  const Float shifted =
+      kCosine ? mul_add(x, kPerTurn, 0.5F) + kRounder : mul_add(x, kPerTurn, kRounder);
+  const Float turns = shifted - kRounder;
+  const Float rest = less_half_turns(x, kCosine ? turns - 0.5F : turns);
+  const Float square = rest * rest;
+  const Float tail =
+      polynomial(square, -0.166666571F, 8.33301729e-3F, -1.98066152e-4F, 2.60005477e-6F);
+  return finish_wave<kCosine>(x, negated_by<0>(to_bits(shifted), mul_add(tail * square, rest, rest)),
+                              1e5F);
+}
+
+/// The same by the method and coefficients of the Cephes library. Software rasterizers use it too,
+/// so a hash such as fract(sin(x)·43758.5) gives the numbers that it gives there.
+template <bool kCosine> HWY_INLINE Float hash_wave(Float x) {
+  constexpr float kLimit = 0x1p22F;
+  const Float size = select(abs(x) < kLimit, abs(x), Float(kLimit));
+  const Float quarters = floor(mul_add(floor(size * 1.27323954F), 0.5F, 0.5F));
+  const Float rest = less_half_turns(size, quarters * 0.5F);
+  const Float square = rest * rest;
+  const Float even_tail =
+      polynomial(square, 4.166664568298827e-2F, -1.388731625493765e-3F, 2.443315711809948e-5F);
+  const Float even = even_tail * square * square - square * 0.5F + 1.0F;
+  const Float odd = mul_add(
+      polynomial(square, -1.6666654611e-1F, 8.3321608736e-3F, -1.9515295891e-4F) * square, rest,
+      rest);
+  const Int quadrant = to_int(quarters) + (kCosine ? 1 : 0);
+  const Float result =
+      negated_by<1>(quadrant, select(Int(hn::ShiftLeft<31>(quadrant.raw)) < Int(0), even, odd));
+  return finish_wave<kCosine>(x, kCosine ? result : negated_by<31>(to_bits(x), result), 4e6F);
+}
+
+/// Results below 2^-126 are 0.
+HWY_INLINE Float exp2(Float x) {
+  if (HWY_LIKELY(all(abs(x) <= 126.0F))) return exponential2(x);
+  const Float result = select(x > 127.0F, exponential2(x - 2.0F) * 4.0F, exponential2(x));
+  return select(is_number(x), zero_unless(x >= -126.0F, result), x);
+}
+
+HWY_INLINE Float log2(Float x) {
+  const Mask small = x < std::numeric_limits<float>::min();
+  if (HWY_LIKELY(all(but_not(x < kInfinite, small)))) return logarithm2(x);
+  const Float result =
+      logarithm2(select(small, x * 0x1p32F, x)) - zero_unless(small, 32.0F);
+  return select(x > 0.0F, select(x < kInfinite, result, x),
+                select(equal(x, 0.0F), Float(-kInfinite), Float(kNotANumber)));
+}
+
+HWY_INLINE Float atan2(Float y, Float x) {
+  constexpr float kLargest = std::numeric_limits<float>::max();
+  return select(is_number(x) & is_number(y),
+                arctangent(clamp(y, -kLargest, kLargest), clamp(x, -kLargest, kLargest)),
+                Float(kNotANumber));
+}
+
+}  // namespace raylane::HWY_NAMESPACE::whole_domain
+HWY_AFTER_NAMESPACE();

@@ -1,0 +1,62 @@
+// Marches rays through a cell that holds GLSL. Evaluations are dear there, so the rays leave their
+// packets for a pool, in which those that are still walking close ranks.
+#pragma once
+
+#include "simd/glsl/stride.h"
+#include "simd/trace/interpreter.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace raylane::HWY_NAMESPACE {
+
+/// What a packet brings to the pool.
+struct Entrant {
+  Float3 origin, direction;
+  Float start, exit, reach, tolerance;
+  Float restart;  ///< where to start instead if `start` proves to be inside
+  Mask lanes;
+};
+
+struct PoolTask {
+  Goal goal;
+  bool from_outside;  ///< a ray that starts inside the solid has hit it
+  const Solid& solid;
+  const Cell& cell;
+  float spread;
+  Tally* tally;  ///< may be null
+};
+
+class Pool {
+ public:
+  HWY_INLINE void clear() { size_ = 0; }
+  void add(int packet, const Entrant& entrant);
+  void march(const PoolTask& task, Registers<Float>& registers);
+
+  /// For the lanes that were added: t of the hit or infinity, and the evaluations that it took.
+  HWY_INLINE Float found(int packet) const { return load(&found_[packet * kLanes]); }
+  HWY_INLINE Float evaluations(int packet) const { return load(&evaluations_[packet * kLanes]); }
+
+ private:
+  template <Goal kGoal> class Run;
+
+  struct Member {
+    Stride stride;
+    Float3 origin, direction;
+    Float home;         ///< the ray's number in its stream
+    Float evaluations;  ///< so far
+  };
+  static constexpr int kColumns = kFloatsIn<Member>;
+  /// One more vector takes the lanes that hold no ray.
+  static constexpr int kRows = kStreamRays + 16;
+
+  template <class T> HWY_INLINE T read(size_t offset, int packet) const;
+  template <class T> HWY_INLINE void write(size_t offset, int packet, const T& value);
+  HWY_INLINE void append(const Member& member, Mask lanes);
+  HWY_INLINE void pad();
+
+  alignas(64) std::array<std::array<float, kRows>, kColumns> columns_;
+  alignas(64) std::array<float, kRows> found_, evaluations_;
+  int size_;
+};
+
+}  // namespace raylane::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
