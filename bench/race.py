@@ -20,11 +20,12 @@ import peers
 import python_part
 import radiosity
 import scenes
+import shaders
 from peers import CACHE, RAYLANE, ROOT, run
 from report import Row, chart, figure, rewrite, table
 
 PARTS = ["race", "simd", "paths", "threads", "large", "batches", "embedding", "python", "kernels"]
-PARTS += ["features", "radiosity"]
+PARTS += ["features", "radiosity", "glsl"]
 # A peer draws our picture if few pixels differ by more than a few 8-bit levels.
 LEVELS, MOST_PIXELS_OFF = 8, 0.02
 OUR_IMAGE = CACHE / "ours.png"
@@ -190,6 +191,9 @@ def main() -> None:
 
     if "radiosity" in rows and not arguments.compile_only:
         rows["radiosity"] = radiosity.measure()
+
+    if "glsl" in rows and "llvmpipe" in arguments.peers and not arguments.compile_only:
+        rows["glsl"] = shaders.race(arguments.threads)
 
     sections = {part: table(rows[part]) for part in rows if rows[part]}
     if "features" in rows and not arguments.compile_only:

@@ -35,6 +35,8 @@ endfunction()
 add_library(raylane_simd STATIC dispatch.cpp)
 target_link_libraries(raylane_simd PUBLIC hwy::hwy)
 raylane_compile_per_target(raylane_simd
-  "kernels.cpp;prune/survey.cpp;trace/interpreter.cpp;glsl/machine.cpp;glsl/pool.cpp")
+  "kernels.cpp;prune/survey.cpp;trace/interpreter.cpp;glsl/machine.cpp;glsl/pool.cpp;glsl/primitive.cpp")
 # Its instructions jump to one another by tail calls, which only an optimized build makes.
-set_source_files_properties(glsl/machine.cpp PROPERTIES COMPILE_OPTIONS -O2)
+# GCC must also be told to interleave the work on the packets of a group.
+set_source_files_properties(glsl/machine.cpp PROPERTIES COMPILE_OPTIONS
+  "-O2;$<$<CXX_COMPILER_ID:GNU>:-fschedule-insns;-fsched-pressure>")

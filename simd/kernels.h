@@ -7,7 +7,6 @@
 #include "simd/data/expression.h"
 #include "simd/data/frame.h"
 #include "simd/data/query.h"
-#include "simd/glsl/program.h"
 
 namespace raylane {
 

@@ -201,8 +201,8 @@ TEST_CASE("instances at the top level share a solid, and keep their own ids") {
     "objects": [{"type": "instance", "shape": "pair", "id": 1, "translate": [-2, 0, 0]},
                 {"type": "instance", "shape": "pair", "id": 2, "angle": 40},
                 {"type": "instance", "shape": "pair", "id": 3, "translate": [2, 0, 0], "scale": 0.9}]})");
-  const World world =
-      build_world(*read_description(document, {}, nullptr, nullptr).geometry, kDetailForQueries);
+  const World world = build_world(*read_description(document, {}, {}, nullptr, nullptr).geometry,
+                                  kDetailForQueries);
   CHECK(world.objects[0].solid == world.objects[1].solid);
   CHECK(world.objects[0].solid != world.objects[2].solid);
   const Scene scene(document);

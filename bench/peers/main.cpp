@@ -1,4 +1,5 @@
-// Usage: peer THREADS < texels > result
+// Usage: peer THREADS [prepare] < texels > result
+// With `prepare` it only starts and compiles.
 // The result is floats: milliseconds a frame, the share of rows drawn, and the pixels.
 #include <algorithm>
 #include <chrono>
@@ -36,9 +37,10 @@ double milliseconds_to_draw(const std::vector<int>& bands) {
 
 int main(int argc, char** argv) {
   std::vector<float> texels(size_t{3} * TEXTURE_WIDTH * TEXTURE_HEIGHT);
-  if (argc != 2 || std::fread(texels.data(), sizeof(float), texels.size(), stdin) != texels.size())
+  if (argc < 2 || std::fread(texels.data(), sizeof(float), texels.size(), stdin) != texels.size())
     return 2;
   prepare(texels, std::stoi(argv[1]));
+  if (argc > 2) return 0;
 
   std::vector<int> bands = every_nth_band(kSparsest);
   std::vector<double> times{milliseconds_to_draw(bands)};

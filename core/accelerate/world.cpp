@@ -33,6 +33,7 @@ Plane make_plane(const Model& model, double unit) {
 /// primitive earns fewer in a large scene; and a short program has little to lose by pruning.
 float cell_budget(const Detail& detail, size_t nodes_in_scene, const Lowered& lowered) {
   if (detail.cells == 0) return 0;
+  if (lowered.solid.has_scripts && lowered.expression.size() == 1) return 1;
   // A field that is costly or steep counts as several plain primitives.
   constexpr float kPlainCost = 50;
   const Solid& solid = lowered.solid;

@@ -70,6 +70,11 @@ std::string name_of(const Shape& shape) {
   return name;
 }
 
+template <class S> Symbol distance_to(const S& shape, const Symbol3& p) { return shape(p); }
+Symbol distance_to(const Scripted& /*shape*/, const Symbol3& /*p*/) {
+  throw Error("cannot export a glsl node");
+}
+
 /// The value of every term at p, in object space. The last is the field.
 std::vector<Symbol> distances(const Lowered& lowered, const Symbol3& p) {
   std::vector<Symbol> values;
@@ -82,7 +87,7 @@ std::vector<Symbol> distances(const Lowered& lowered, const Symbol3& p) {
     const Symbol3 local =
         primitive.frame(into_space(lowered.solid.warps.data(), primitive.space, p));
     const Symbol distance =
-        std::visit([&](const auto& shape) { return shape(local); }, primitive.shape);
+        std::visit([&](const auto& shape) { return distance_to(shape, local); }, primitive.shape);
     if (!distance.is_constant())
       distance.listing->name(distance, fmt::format("{}{}", name_of(primitive.shape), term.index));
     values.push_back(mul_add(distance, primitive.gain, primitive.bias));

@@ -21,12 +21,10 @@ struct Layout {
 constexpr auto kLayouts = [] {
   std::array<Layout, kFormulas.size()> layouts{};
   for (uint16_t code = kFirstVariantCode; const Variant variant : kVariants) {
-    const Formula& formula = kFormulas[variant.formula];
     Layout& layout = layouts[variant.formula];
     layout.codes[variant.accumulated == Variant::kNone ? kMaxOperands : variant.accumulated] =
         code++;
-    for (int i = 0; i < formula.size; ++i)
-      layout.numbers |= formula.terms[i].immediate ? 1 << formula.inputs_before(i) : 0;
+    layout.numbers = kFormulas[variant.formula].immediates();
   }
   return layouts;
 }();

@@ -30,16 +30,37 @@ class Matcher {
 
   Id operator[](int term) const { return bound_[term]; }
 
+  /// How many operands within the formula a term is.
+  int uses_inside(int index) const {
+    int inside = 0;
+    for (int user = index + 1; user < formula_.size; ++user) {
+      const Formula::Term& term = formula_.terms[user];
+      for (int i = 0; i < operand_count(term.op); ++i) inside += term.in[i] == index ? 1 : 0;
+    }
+    return inside;
+  }
+
+  /// Whether the term's node is the result, or has no use outside the formula.
+  bool is_private(int index) const {
+    return index == formula_.size - 1 || uses_inside(index) == uses_[bound_[index]];
+  }
+
  private:
   bool suits(const Formula::Term& term, Id id) const {
     const Node& node = graph_[id];
     if (term.op == Op::constant) return node.op == Op::constant && node.bits == term.bits;
-    if (term.op == Op::input) return node.op == Op::constant ? term.immediate || fills_ : !term.immediate;
+    if (term.op == Op::input)
+      return node.op == Op::constant ? term.immediate || fills_ : !term.immediate;
     return node.op == term.op && node.loop == loop_ && !taken_[id];
   }
 
   bool bind(int term, Id id) {
     if (bound_[term] != kUnbound) return bound_[term] == id;
+    // A node that two terms shared would be counted wrongly.
+    const auto computes = [&](int index) { return operand_count(formula_.terms[index].op) > 0; };
+    for (int other = 0; other < formula_.size; ++other) {
+      if (bound_[other] == id && (computes(term) || computes(other))) return false;
+    }
     bound_[term] = id;
     return suits(formula_.terms[term], id);
   }
@@ -48,7 +69,7 @@ class Matcher {
   bool descend(int index) {
     while (index >= 0 && operand_count(formula_.terms[index].op) == 0) --index;
     if (index < 0) return true;
-    if (!is_private(index)) return false;
+    if (!is_private(index) && !is_trifle(index)) return false;
     const Formula::Term& term = formula_.terms[index];
     std::array<Id, 3> in = graph_[bound_[index]].in;
     const auto before = bound_;
@@ -62,14 +83,16 @@ class Matcher {
     return false;
   }
 
-  /// Whether the term's node is the result, or has no use outside the formula.
-  bool is_private(int index) const {
-    int inside = 0;
-    for (int user = index + 1; user < formula_.size; ++user) {
-      const Formula::Term& term = formula_.terms[user];
-      for (int i = 0; i < operand_count(term.op); ++i) inside += term.in[i] == index ? 1 : 0;
-    }
-    return inside == 0 || inside == uses_[bound_[index]];
+  /// One quick operation on one operand of the instruction. To repeat it for each use costs no more
+  /// than to load it.
+  bool is_trifle(int index) const {
+    const Formula::Term& term = formula_.terms[index];
+    if (term.op != Op::add && term.op != Op::multiply && term.op != Op::abs &&
+        term.op != Op::negate && term.op != Op::max)
+      return false;
+    const Formula::Term& other = formula_.terms[term.in[operand_count(term.op) - 1]];
+    return formula_.terms[term.in[0]].op == Op::input &&
+           (&other == &formula_.terms[term.in[0]] || other.immediate || other.op == Op::constant);
   }
 
   const Graph& graph_;
@@ -100,7 +123,7 @@ const std::vector<int>& largest_first() {
 
 }  // namespace
 
-std::vector<Fused> fuse(const Graph& graph, const std::vector<int>& uses) {
+std::vector<Fused> fuse(const Graph& graph, std::vector<int> uses) {
   std::array<std::vector<Id>, kOpCount> by_op;
   for (Id id = 0; id < graph.size(); ++id) {
     if (uses[id] > 0) by_op[static_cast<int>(graph[id].op)].push_back(id);
@@ -116,8 +139,15 @@ std::vector<Fused> fuse(const Graph& graph, const std::vector<int>& uses) {
       own.formula = row;
       for (int term = 0; term < formula.size; ++term) {
         const Op op = formula.terms[term].op;
-        if (op == Op::input) own.in[own.count++] = matcher[term];
-        if (operand_count(op) > 0) taken[matcher[term]] = true;
+        const Id id = matcher[term];
+        if (op == Op::input) own.in[own.count++] = id;
+        if (operand_count(op) == 0) continue;
+        if (matcher.is_private(term)) {
+          taken[id] = true;
+        } else {
+          uses[id] -= matcher.uses_inside(term);
+          for (const Id operand : graph[id].operands()) ++uses[operand];
+        }
       }
     }
   }

@@ -21,7 +21,7 @@ struct Fused {
 };
 
 /// One for each node. `uses` is Graph::count_uses.
-std::vector<Fused> fuse(const Graph& graph, const std::vector<int>& uses);
+std::vector<Fused> fuse(const Graph& graph, std::vector<int> uses);
 
 /// An instruction before it has registers. Values are nodes, or numbers past the last node.
 struct Step {

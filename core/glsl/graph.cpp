@@ -11,7 +11,7 @@ namespace {
 namespace scalar = raylane::HWY_NAMESPACE;
 
 template <Op kOp> uint32_t fold_one(uint32_t a, uint32_t b) {
-  // A constant angle is worth the best result: it may be the seed of a hash.
+  // A constant angle may be huge, or the seed of a hash.
   const double angle = std::bit_cast<float>(a);
   if (kOp == Op::sin || kOp == Op::cos)
     return std::bit_cast<uint32_t>(
@@ -85,6 +85,8 @@ Id Graph::simplify(Op op, Id a, Id b) {
       if (is(b, -1)) return make(Op::negate, a);
       if (left.op == Op::negate && (by_constant || right.op == Op::negate))
         return make(Op::multiply, left.in[0], make(Op::negate, b));
+      if (left.op == Op::negate) return make(Op::negate, make(Op::multiply, left.in[0], b));
+      if (right.op == Op::negate) return make(Op::negate, make(Op::multiply, a, right.in[0]));
       if (a == b && left.op == Op::abs) return make(Op::multiply, left.in[0], left.in[0]);
       break;
     case Op::divide:

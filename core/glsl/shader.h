@@ -16,7 +16,7 @@ struct Bindings {
   bool picks_materials = false;
   /// Numbers for the uniforms that the source may have, and for those that it must have.
   std::map<std::string, std::vector<double>> offered, uniforms;
-  std::map<std::string, Picture> samplers;
+  std::map<std::string, TexelView> samplers;
 };
 
 struct Specialized {

@@ -21,7 +21,7 @@ constexpr size_t kUnrolledExits = 32;
 
 }  // namespace
 
-Unfolder::Unfolder(const Module& module, Graph& graph, std::span<const Picture> pictures)
+Unfolder::Unfolder(const Module& module, Graph& graph, std::span<const TexelView> pictures)
     : module_(module), graph_(graph), values_(module, graph, pictures) {
   for (const Statement& global : module.globals) {
     // A double is refused only if it is used.
@@ -175,8 +175,9 @@ void Unfolder::merge(const Path& earlier) {
   const std::span<const Id> own(own_first, conditions.end());
   const bool forked = !theirs.empty() && !own.empty() && graph_.negation(theirs[0]) == own[0];
   const Id is_theirs = forked ? theirs[0] : graph_.all_of(theirs);
-  const Id either = graph_.select(is_theirs, forked ? graph_.all_of(theirs.subspan(1)) : Graph::kAlways,
-                                  graph_.all_of(own.subspan(forked ? 1 : 0)));
+  const Id either =
+      graph_.select(is_theirs, forked ? graph_.all_of(theirs.subspan(1)) : Graph::kAlways,
+                    graph_.all_of(own.subspan(forked ? 1 : 0)));
   conditions.erase(own_first, conditions.end());
   if (either != Graph::kAlways) conditions.push_back(either);
   for (size_t i = 0; i < path_.memory.size(); ++i) {
@@ -225,7 +226,8 @@ bool Unfolder::try_unrolling(Call& call, int header) {
   return true;
 }
 
-/// Runs one turn on the guess that only these scalars change. If others do, it marks them and fails.
+/// Runs one turn on the guess that only these scalars change. If others do, it marks them and
+/// fails.
 bool Unfolder::try_carrying(Call& call, int header, std::vector<bool>& varies) {
   const Id running = graph_.open_loop(graph_.all_of(path_.conditions),
                                       module_.place(call.function.blocks[header].statements[0]));

@@ -15,7 +15,7 @@ constexpr int kMaxNesting = 100;  ///< of calls and loops
 class Unfolder {
  public:
   /// Sets up the constants, and the global variables with their constant initializers.
-  Unfolder(const Module& module, Graph& graph, std::span<const Picture> pictures);
+  Unfolder(const Module& module, Graph& graph, std::span<const TexelView> pictures);
 
   /// For the uniforms and the arguments.
   Values& values() { return values_; }

@@ -38,7 +38,7 @@ std::string name_of_builtin(uint32_t function) {
 
 }  // namespace
 
-Values::Values(const Module& module, Graph& graph, std::span<const Picture> pictures)
+Values::Values(const Module& module, Graph& graph, std::span<const TexelView> pictures)
     : values(module.types.size()),
       pointers(module.types.size()),
       module_(module),
@@ -159,7 +159,8 @@ Components Values::compute(const Statement& statement, Memory& memory) {
     case spv::OpCopyObject: return values[in[0]];
     case spv::OpConstantComposite:
     case spv::OpCompositeConstruct:
-      for (const uint32_t id : in) result.insert(result.end(), values[id].begin(), values[id].end());
+      for (const uint32_t id : in)
+        result.insert(result.end(), values[id].begin(), values[id].end());
       return result;
     case spv::OpCompositeExtract: {
       const auto first = values[in[0]].begin() + offset_in(in[0], in.subspan(1));

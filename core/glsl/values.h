@@ -19,7 +19,7 @@ struct Pointer {
 /// A sampler's scalar is the number of its picture plus one, or zero if it has none.
 class Values {
  public:
-  Values(const Module& module, Graph& graph, std::span<const Picture> pictures);
+  Values(const Module& module, Graph& graph, std::span<const TexelView> pictures);
 
   /// Carries out any statement but a call or one that leaves its block.
   void execute(const Statement& statement, Memory& memory);
@@ -47,7 +47,7 @@ class Values {
 
   const Module& module_;
   Graph& graph_;
-  std::span<const Picture> pictures_;
+  std::span<const TexelView> pictures_;
 };
 
 }  // namespace raylane::glsl

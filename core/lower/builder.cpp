@@ -53,6 +53,25 @@ void Builder::keep(const std::shared_ptr<const void>& storage) {
   if (storage) solid_.storage.push_back(storage);
 }
 
+void Builder::add_script(Scripted shape, std::span<const int> materials, double size,
+                         Context context) {
+  const auto [known, is_new] = tempers_.try_emplace(shape.field);
+  if (is_new) known->second = glsl::find_temper(*shape.field);
+  glsl::Temper& temper = shape.temper = known->second;
+  // Only where no blend or offset feels the field's values may they change for the march's sake.
+  if (context.level() == 0) {
+    shape.boost = 1 / std::min(temper.steepness, 1.0F);
+  } else {
+    temper.ceiling = glsl::kLargestValue;
+  }
+  context.steepness *= std::max(temper.steepness, 1.0F);
+  shape.materials = static_cast<int>(materials.size());
+  if (!materials.empty()) context.coat = static_cast<int32_t>(solid_.coats.size());
+  for (const int material : materials) add_coat(material, context);
+  solid_.has_scripts = true;
+  add_primitive(shape, size, context);
+}
+
 int32_t Builder::add_coat(int material, const Context& context) {
   solid_.coats.push_back(make_coat(material, context.space, context.frame));
   return static_cast<int32_t>(solid_.coats.size()) - 1;

@@ -1,6 +1,9 @@
 // Appends terms to an expression, and to its solid all that they refer to.
 #pragma once
 
+#include <map>
+
+#include "core/glsl/sampling/sampling.h"
 #include "core/lower/lower.h"
 
 namespace raylane {
@@ -37,6 +40,8 @@ class Builder {
 
   /// `size` is the radius of a ball around the shape's origin that holds it.
   void add_primitive(const Shape& shape, double size, const Context& context);
+  /// The same for GLSL, which picks among these materials if there are any.
+  void add_script(Scripted shape, std::span<const int> materials, double size, Context context);
   void keep(const std::shared_ptr<const void>& storage);
   int32_t add_coat(int material, const Context& context);
   /// Makes the context's space a new one. Throws a Fault at `node` if they nest too deep.
@@ -59,6 +64,7 @@ class Builder {
   Solid& solid_;
   Expression& terms_;
   int32_t default_coat_ = kNoCoat;
+  std::map<const glsl::Field*, glsl::Temper> tempers_;
 };
 
 }  // namespace raylane

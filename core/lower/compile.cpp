@@ -54,6 +54,10 @@ template <class S> int cost_of_shape(const S& shape) {
 }
 
 int32_t coat_of(const Solid& solid, const Expression& expression) {
+  const auto picks = [&](const Term& term) {
+    return term.is_primitive() && picks_coats(solid.primitives[term.index]);
+  };
+  if (solid.has_scripts && std::ranges::any_of(expression, picks)) return kMixedCoats;
   const int32_t coat = solid.primitives[expression[0].index].coat;
   for (size_t i = 1; i + 1 < expression.size(); ++i) {
     const bool is_seen = expression[i].is_primitive() && !only_reshapes(expression[i + 1].combine);
@@ -100,11 +104,16 @@ Cell compile(const Solid& solid, const Expression& expression, std::vector<Instr
       emit.merge(task.slot, term, earlier != term.index);
     }
   }
+  const auto is_script = [&](const Term& term) {
+    return term.is_primitive() &&
+           std::holds_alternative<Scripted>(solid.primitives[term.index].shape);
+  };
   return {first,
           static_cast<uint32_t>(code.size()) - first,
           coat_of(solid, expression),
           is_convex(solid, expression),
           expression.size() > 8 || cost_of(solid, expression) > 120,
+          solid.has_scripts && std::ranges::any_of(expression, is_script),
           solid.steepness > 1 ? 1 / steepness_of(solid, expression) : 1};
 }
 

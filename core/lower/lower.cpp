@@ -73,8 +73,10 @@ class Lowering {
       check_count(node, static_cast<double>(builder_.primitive_count() + 1));
       context.enter(leaf->pose, leaf->scale, leaf->distortion);
       builder_.keep(leaf->storage);
-      return builder_.add_primitive(leaf->shape, leaf->box.max().cwiseMax(-leaf->box.min()).norm(),
-                                    context);
+      const double size = leaf->box.max().cwiseMax(-leaf->box.min()).norm();
+      if (const auto* script = std::get_if<Scripted>(&leaf->shape))
+        return builder_.add_script(*script, leaf->materials, size, context);
+      return builder_.add_primitive(leaf->shape, size, context);
     }
     Visit visit{&model, &node, context, builder_.primitive_count(), node.child_count};
     std::visit([&](const auto& kind) { prepare(kind, visit); }, node.content);

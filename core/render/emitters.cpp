@@ -27,7 +27,7 @@ Glow glow_of(const Solid& solid, std::span<const Material> materials) {
     for (const Instruction& instruction : program_of(solid, solid.cells[node.index])) {
       if (instruction.action < kFirstPrimitiveAction) continue;
       const Primitive& primitive = solid.primitives[instruction.operand];
-      if (brightness_of(solid.coats[primitive.coat]) == 0) continue;
+      if (brightness_of(solid.coats[primitive.coat]) == 0 && !picks_coats(primitive)) continue;
       const Box3 part = to_eigen(node.box).intersection(
           grown(Box3(to_eigen(primitive.center)), primitive.radius + std::abs(primitive.bias)));
       if (!part.isEmpty()) glow.box.extend(part);

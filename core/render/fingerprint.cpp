@@ -86,6 +86,8 @@ Fingerprint Fingerprinter::operator()(const Scene& scene) {
   // blurred image shows other times too.
   const bool blurred = is_blurred(scene);
   if (blurred) decisive += Value(scene.time()).json();
+  if (const auto& seen = scene.state().description.geometry->occasion)
+    decisive += Value(List{seen->seconds, seen->fps, seen->width, seen->height}).json();
   for (const auto& [name, member] : (blurred ? scene.document() : state.still.document).record()) {
     if (name != "$schema" && (blurred || (name != "animation" && name != "parameters")))
       decisive += name + hash_of_member(name, member);

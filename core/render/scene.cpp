@@ -31,12 +31,14 @@ bool start_alike(const Value& a, const Value& b) {
   });
 }
 
-Description read_still(const Value& document, const Assets& assets, const Scene::State* earlier,
-                       const Box3* subject) {
+Description read_still(const Still& still, double seconds, const Assets& assets,
+                       const Scene::State* earlier, const Box3* subject) {
+  const Value& document = still.document;
+  const Moment moment{seconds, still.animation.fps};
   try {
-    if (earlier == nullptr) return read_description(document, assets, nullptr, subject);
+    if (earlier == nullptr) return read_description(document, assets, moment, nullptr, subject);
     const Precedent precedent{earlier->still.document, earlier->description};
-    return read_description(document, assets, &precedent, subject);
+    return read_description(document, assets, moment, &precedent, subject);
   } catch (const Fault& fault) {
     throw located(fault, document);
   }
@@ -55,10 +57,10 @@ void read_moment(Scene::State& state, const Scene::State* earlier) {
     if (state.seconds != 0) {
       subject = earlier != nullptr && start_alike(document, earlier->source.document)
                     ? earlier->description.subject
-                    : read_still(state.timeline->at(0).document, assets, earlier, nullptr).subject;
+                    : read_still(state.timeline->at(0), 0, assets, earlier, nullptr).subject;
     }
     state.description =
-        read_still(state.still.document, assets, earlier, subject ? &*subject : nullptr);
+        read_still(state.still, state.seconds, assets, earlier, subject ? &*subject : nullptr);
   } catch (const Fault& fault) {
     throw located(fault, document);
   }
@@ -67,6 +69,10 @@ void read_moment(Scene::State& state, const Scene::State* earlier) {
 }  // namespace
 
 SceneSource SceneSource::load(const std::filesystem::path& file) {
+  if (is_script(file)) {
+    const Value node = Record{{"type", "glsl"}, {"file", file.filename().string()}};
+    return {Record{{"objects", List{node}}}, {file.parent_path(), {}}, file.string()};
+  }
   const std::string text = read_file(file, kMaxSceneBytes);
   try {
     return {Value::parse(text), {file.parent_path(), {}}, file.string()};

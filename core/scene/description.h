@@ -109,6 +109,8 @@ struct Geometry {
   std::vector<size_t> originals;
   Box3 box;  ///< around all that is finite; may be empty
   bool uses_textures = false;
+  std::optional<Occasion> occasion;  ///< if it holds GLSL, which then depends on this
+  std::vector<std::filesystem::path> sources;
 };
 
 struct Description {
@@ -127,10 +129,14 @@ struct Precedent {
   const Description& description;
 };
 
+struct Moment {
+  double seconds = 0, fps = 24;
+};
+
 /// Reads a still document, and throws a Fault for a wrong one. `earlier` may be null, and so may
 /// `subject`, which then is the box around the objects.
-Description read_description(const Value& document, const Assets& assets, const Precedent* earlier,
-                             const Box3* subject);
+Description read_description(const Value& document, const Assets& assets, const Moment& moment,
+                             const Precedent* earlier, const Box3* subject);
 
 /// The top level of a scene, and the rules of the parts that other files read.
 const Form& scene_form();
@@ -147,7 +153,8 @@ std::vector<std::filesystem::path> files_of(const Description& description);
 /// Fills the textures and pictures of a palette that has its assets.
 void read_textures(const Value& entries, Palette& palette, const Palette* earlier);
 Palette read_palette(const Fields& scene, const Assets& assets, const Palette* earlier);
-std::shared_ptr<const Geometry> read_geometry(const Fields& scene, const Palette& palette);
+std::shared_ptr<const Geometry> read_geometry(const Fields& scene, const Palette& palette,
+                                              const Occasion& occasion);
 Camera read_camera(const Value& object, const Film& film, const Box3& objects);
 Method read_method(const Value& object);
 Lighting read_lighting(const Fields& scene, const Camera& camera, const Palette& palette,

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "core/scene/node.h"
+#include "simd/glsl/field.h"
 
 namespace raylane {
 namespace {
@@ -31,7 +32,10 @@ Extent moved(Extent extent, const Pose& pose, double scale, double distortion) {
 }
 
 Extent extent_of(const Leaf& leaf, Children /*children*/) {
-  const Box3 core = is_finite(leaf.box) ? leaf.box : Box3();
+  const auto* script = std::get_if<Scripted>(&leaf.shape);
+  const Box3 core = script != nullptr     ? to_eigen(script->field->subject)
+                    : is_finite(leaf.box) ? leaf.box
+                                          : Box3();
   const auto* gyroid = std::get_if<Gyroid>(&leaf.shape);
   const double depth = gyroid != nullptr ? gyroid->half_thickness : leaf.box.sizes().minCoeff() / 2;
   return moved({.box = leaf.box, .core = core, .symmetric = leaf.symmetric, .depth = depth},
@@ -224,7 +228,8 @@ Extent measure_content(const Node& node, const std::vector<Node>& nodes) {
   const Children children = Children(nodes).subspan(node.first_child, node.child_count);
   Extent extent =
       std::visit([&](const auto& content) { return extent_of(content, children); }, node.content);
-  if (is_finite(extent.box)) extent.core = extent.box;
+  if (is_finite(extent.box) && !std::holds_alternative<Leaf>(node.content))
+    extent.core = extent.box;
   return extent;
 }
 

@@ -25,6 +25,7 @@ struct Leaf {
   double distortion = 1;         ///< that, divided by the least
   Symmetry symmetric{true, true, true};
   std::shared_ptr<const void> storage{};  ///< what the shape points into
+  std::vector<int> materials{};           ///< among which GLSL picks
 };
 
 struct Group {

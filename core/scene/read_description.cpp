@@ -86,8 +86,8 @@ const Form& scene_form() {
   return form;
 }
 
-Description read_description(const Value& document, const Assets& assets, const Precedent* earlier,
-                             const Box3* subject) {
+Description read_description(const Value& document, const Assets& assets, const Moment& moment,
+                             const Precedent* earlier, const Box3* subject) {
   // A later version may have keys that this one does not know, so this is said first.
   if (const Value* version = document.find("version");
       version != nullptr && *version != Value(kFormatVersion)) {
@@ -109,13 +109,16 @@ Description read_description(const Value& document, const Assets& assets, const 
       unchanged("textures") && unchanged("materials") && old_palette->assets == assets
           ? earlier->description.palette
           : std::make_shared<const Palette>(read_palette(scene, assets, old_palette));
+  const Occasion occasion{moment.seconds, moment.fps, description.film.width,
+                          description.film.height, assets.folder};
   const bool same_geometry =
       unchanged("objects") && unchanged("shapes") &&
+      earlier->description.geometry->occasion.value_or(occasion) == occasion &&
       old_palette->numbers == description.palette->numbers &&
       (!earlier->description.geometry->uses_textures ||
        (old_palette->pictures == description.palette->pictures && unchanged("textures")));
-  description.geometry =
-      same_geometry ? earlier->description.geometry : read_geometry(scene, *description.palette);
+  description.geometry = same_geometry ? earlier->description.geometry
+                                       : read_geometry(scene, *description.palette, occasion);
 
   description.subject = subject != nullptr ? *subject : description.geometry->box;
   description.camera = read_camera(scene["camera"], description.film, description.subject);
@@ -131,7 +134,7 @@ Description read_description(const Value& document, const Assets& assets, const 
 }
 
 std::vector<std::filesystem::path> files_of(const Description& description) {
-  std::vector<std::filesystem::path> files;
+  std::vector<std::filesystem::path> files = description.geometry->sources;
   for (const auto& picture : description.palette->pictures) {
     if (!picture->source().memory) files.push_back(picture->source().file);
   }

@@ -16,11 +16,12 @@ Variety variety_of(const Node& root, const Instance& instance) {
 
 }  // namespace
 
-std::shared_ptr<const Geometry> read_geometry(const Fields& scene, const Palette& palette) {
+std::shared_ptr<const Geometry> read_geometry(const Fields& scene, const Palette& palette,
+                                              const Occasion& occasion) {
   auto geometry = std::make_shared<Geometry>();
   geometry->objects = scene["objects"];
   geometry->definitions = scene["shapes"];
-  ModelReader reader(palette, geometry->definitions, geometry->shapes);
+  ModelReader reader(palette, occasion, geometry->definitions, geometry->shapes);
   std::map<Variety, size_t> firsts;
   size_t nodes = 0;
   geometry->models.reserve(geometry->objects.list().size());
@@ -39,6 +40,8 @@ std::shared_ptr<const Geometry> read_geometry(const Fields& scene, const Palette
   }
   anchor_globes(geometry->models);
   geometry->uses_textures = reader.used_textures();
+  if (reader.scripts().was_used()) geometry->occasion = occasion;
+  geometry->sources = reader.scripts().files();
   return geometry;
 }
 

@@ -78,6 +78,7 @@ const std::vector<NodeType>& node_types() {
         Form{{"material", rules::text, "A name from `materials`. Children inherit it."},
              {"id", rules::whole(0, 1 << 24), "Shows in the `id` layer. Children inherit it."}};
     std::vector<NodeType> declared = primitive_types();
+    declared.push_back(script_type());
     std::ranges::move(operator_types(), std::back_inserter(declared));
     for (NodeType& type : declared) type.form = type.form + common;
     return declared;
@@ -85,8 +86,9 @@ const std::vector<NodeType>& node_types() {
   return types;
 }
 
-ModelReader::ModelReader(const Palette& palette, const Value& definitions, NamedShapes& shapes)
-    : palette_(palette), shapes_(shapes) {
+ModelReader::ModelReader(const Palette& palette, const Occasion& occasion, const Value& definitions,
+                         NamedShapes& shapes)
+    : palette_(palette), shapes_(shapes), scripts_(palette, occasion) {
   for (const auto& definition : definitions.record()) shapes[definition.first];
   for (const auto& [name, object] : definitions.record()) shapes[name] = parse(object);
   measure_in_order(shapes);
@@ -135,12 +137,19 @@ void ModelReader::resolve_names(const Fields& fields, Node& node) {
   if (auto* displacement = std::get_if<Displacement>(&node.content);
       displacement != nullptr && fields.has("texture"))
     reliefs_.read(fields, palette_, *displacement);
+  if (auto* leaf = std::get_if<Leaf>(&node.content);
+      leaf != nullptr && std::holds_alternative<Scripted>(leaf->shape)) {
+    scripts_.read(fields, *leaf);
+    if (!fields.has("materials")) return;
+    for (const Value& name : fields["materials"].list())
+      leaf->materials.push_back(find_named("material", name, palette_.numbers));
+  }
 }
 
 Model read_model(const Value& object) {
   const Palette palette;
   NamedShapes shapes;
-  return ModelReader(palette, Record{}, shapes).read(object);
+  return ModelReader(palette, {}, Record{}, shapes).read(object);
 }
 
 void fail_too_many_nodes(const Value& where) {

@@ -3,6 +3,7 @@
 
 #include "core/scene/node.h"
 #include "core/scene/reliefs.h"
+#include "core/scene/scripts.h"
 
 namespace raylane {
 
@@ -14,10 +15,12 @@ using NamedShapes = std::map<std::string, Model, std::less<>>;
 class ModelReader {
  public:
   /// Reads the record `definitions` into `shapes`, which must outlive every model that uses them.
-  ModelReader(const Palette& palette, const Value& definitions, NamedShapes& shapes);
+  ModelReader(const Palette& palette, const Occasion& occasion, const Value& definitions,
+              NamedShapes& shapes);
 
   Model read(const Value& object);
-  bool used_textures() const { return reliefs_.was_used(); }
+  bool used_textures() const { return reliefs_.was_used() || scripts_.was_used(); }
+  const ScriptReader& scripts() const { return scripts_; }
 
  private:
   /// Leaves the model unmeasured.
@@ -27,6 +30,7 @@ class ModelReader {
   const Palette& palette_;
   NamedShapes& shapes_;
   ReliefReader reliefs_;
+  ScriptReader scripts_;
 };
 
 /// Of an object that uses no names.

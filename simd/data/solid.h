@@ -43,6 +43,11 @@ struct Primitive {
   int32_t id = 0;
 };
 
+inline bool picks_coats(const Primitive& primitive) {
+  const auto* shape = std::get_if<Scripted>(&primitive.shape);
+  return shape != nullptr && shape->materials > 0;
+}
+
 /// A primitive's id that stands for its object's.
 constexpr int32_t kIdOfObject = -1;
 
@@ -100,6 +105,7 @@ struct Cell {
   int32_t coat;           ///< of all its primitives, or kMixedCoats
   bool convex;
   bool dear;   ///< a step costs far more than moving a ray to another lane
+  bool scripted;  ///< holds GLSL, whose bound is only an estimate
   float pace;  ///< 1 / the Lipschitz bound: the share of a value that is a safe step
 };
 
@@ -122,9 +128,10 @@ struct Solid {
   std::vector<Cell> cells;
   std::vector<TreeNode> tree;  ///< over the cells; empty if there is no surface
   bool has_jumps = false;      ///< a cell's program may jump just outside its box
-  float steepness = 1;         ///< the Lipschitz bound of the whole field
-  float magnitude = 0;         ///< the farthest that a finite primitive reaches from the origin
-  float offset = 0;            ///< the farthest that a primitive's own origin lies from it
+  bool has_scripts = false;
+  float steepness = 1;  ///< the Lipschitz bound of the whole field
+  float magnitude = 0;  ///< the farthest that a finite primitive reaches from the origin
+  float offset = 0;     ///< the farthest that a primitive's own origin lies from it
 };
 
 /// A bound on the rounding error of a solid's field near `eye`, a point of its space. A primitive's

@@ -10,6 +10,7 @@
 
 #include "simd/formulas/profiles.h"
 #include "simd/formulas/reliefs.h"
+#include "simd/glsl/scripted.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace raylane {
@@ -197,7 +198,7 @@ struct Gyroid {
 using Shape =
     std::variant<Sphere, Box, Cylinder, Torus, Capsule, HalfSpace, Cone, RoundedCone, BoxFrame,
                  Prism, Octahedron, Gyroid, Globe, Extruded<Rectangle>, Extruded<Polygon>,
-                 Revolved<Rectangle>, Revolved<Polygon>, NoiseRelief, WaveRelief, PictureRelief>;
+                 Revolved<Rectangle>, Revolved<Polygon>, NoiseRelief, WaveRelief, PictureRelief, Scripted>;
 
 template <class S>
 concept Outlined = requires(const S& shape) {

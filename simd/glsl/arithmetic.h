@@ -49,8 +49,9 @@ template <glsl::Op kOp> HWY_INLINE Float apply_to_bits(Float a, Float b) {
   return a;
 }
 
-/// Operands beyond those that the operation has are ignored. No multiplication is fused with an
-/// addition: hashes would change, and an instruction of the machine would be no faster.
+/// Operands beyond those that the operation has are ignored, and so are huge angles. No
+/// multiplication is fused with an addition: hashes would change, and an instruction of the machine
+/// would be no faster.
 template <glsl::Op kOp> HWY_INLINE Float apply(Float a, Float b, Float c) {
   using glsl::Op;
   using whole_domain::kInfinite;

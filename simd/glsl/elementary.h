@@ -1,6 +1,7 @@
 // Elementary functions over all floats, with infinities and NaN as IEEE 754 has them.
 #pragma once
 
+#include <bit>
 #include <cmath>
 #include <limits>
 
@@ -22,27 +23,28 @@ HWY_INLINE Float less_half_turns(Float x, Float turns) {
 
 /// Negates x where the given bit of `count` is set.
 template <int kBit> HWY_INLINE Float negated_by(Int count, Float x) {
-  return hn::Xor(x.raw, hn::And(from_bits(hn::ShiftLeft<31 - kBit>(count.raw)).raw,
-                                hn::SignBit(FloatTag{})));
+  return hn::Xor(
+      x.raw, hn::And(from_bits(hn::ShiftLeft<31 - kBit>(count.raw)).raw, hn::SignBit(FloatTag{})));
 }
 
-/// Redoes the lanes that are too large for less_half_turns, one by one.
-HWY_NOINLINE inline void redo_huge(float* results, const float* angles, float limit, bool cosine) {
-  for (int lane = 0; lane < kLanes; ++lane) {
-    const double angle = angles[lane];
-    if (!(std::abs(angle) <= limit))
-      results[lane] = static_cast<float>(cosine ? std::cos(angle) : std::sin(angle));
-  }
+/// The finite angles that are too large for the functions below.
+HWY_INLINE Mask is_huge(Float x, bool for_hash) {
+  return abs(x) + (x - x) > (HWY_NATIVE_FMA ? (for_hash ? 4e6F : 1e5F) : 8192);
 }
 
-template <bool kCosine> HWY_INLINE Float finish_wave(Float x, Float wave, float fused_limit) {
-  const float limit = HWY_NATIVE_FMA ? fused_limit : 8192;
-  wave = min(max(wave, -1.0F), 1.0F);
-  if (HWY_LIKELY(all(abs(x) <= limit))) return wave;
+/// Takes those lanes from the C library, one by one.
+HWY_INLINE Float with_huge_lanes(Float wave, Float x, Mask huge, bool cosine) {
   auto lanes = to_array(wave);
-  redo_huge(lanes.data(), to_array(x).data(), limit, kCosine);
+  const auto angles = to_array(x);
+  for (unsigned left = to_bits(huge); left != 0; left &= left - 1) {
+    const double angle = angles[std::countr_zero(left)];
+    lanes[std::countr_zero(left)] = static_cast<float>(cosine ? std::cos(angle) : std::sin(angle));
+  }
   return load(lanes.data());
 }
+
+/// Within [−1, 1], but NaN for an angle that is not finite.
+HWY_INLINE Float finish_wave(Float x, Float wave) { return clamp(wave, -1.0F, 1.0F) + (x - x); }
 
 /// The sine or cosine within 2e-7, from one polynomial over half a turn.
 template <bool kCosine> HWY_INLINE Float wave(Float x) {
@@ -55,8 +57,7 @@ template <bool kCosine> HWY_INLINE Float wave(Float x) {
   const Float square = rest * rest;
   const Float tail =
       polynomial(square, -0.166666571F, 8.33301729e-3F, -1.98066152e-4F, 2.60005477e-6F);
-  return finish_wave<kCosine>(x, negated_by<0>(to_bits(shifted), mul_add(tail * square, rest, rest)),
-                              1e5F);
+  return finish_wave(x, negated_by<0>(to_bits(shifted), mul_add(tail * square, rest, rest)));
 }
 
 /// The same by the method and coefficients of the Cephes library. Software rasterizers use it too,
@@ -70,35 +71,32 @@ template <bool kCosine> HWY_INLINE Float hash_wave(Float x) {
   const Float even_tail =
       polynomial(square, 4.166664568298827e-2F, -1.388731625493765e-3F, 2.443315711809948e-5F);
   const Float even = even_tail * square * square - square * 0.5F + 1.0F;
-  const Float odd = mul_add(
-      polynomial(square, -1.6666654611e-1F, 8.3321608736e-3F, -1.9515295891e-4F) * square, rest,
-      rest);
+  const Float odd =
+      mul_add(polynomial(square, -1.6666654611e-1F, 8.3321608736e-3F, -1.9515295891e-4F) * square,
+              rest, rest);
   const Int quadrant = to_int(quarters) + (kCosine ? 1 : 0);
   const Float result =
       negated_by<1>(quadrant, select(Int(hn::ShiftLeft<31>(quadrant.raw)) < Int(0), even, odd));
-  return finish_wave<kCosine>(x, kCosine ? result : negated_by<31>(to_bits(x), result), 4e6F);
+  return finish_wave(x, kCosine ? result : negated_by<31>(to_bits(x), result));
 }
 
 /// Results below 2^-126 are 0.
 HWY_INLINE Float exp2(Float x) {
-  if (HWY_LIKELY(all(abs(x) <= 126.0F))) return exponential2(x);
-  const Float result = select(x > 127.0F, exponential2(x - 2.0F) * 4.0F, exponential2(x));
-  return select(is_number(x), zero_unless(x >= -126.0F, result), x);
+  const Float beyond = zero_unless(x > 127.0F, 1.0F);
+  return select(x >= -126.0F, exponential2(x - beyond) * (beyond + 1.0F),
+                zero_unless(!is_number(x), x));
 }
 
 HWY_INLINE Float log2(Float x) {
   const Mask small = x < std::numeric_limits<float>::min();
-  if (HWY_LIKELY(all(but_not(x < kInfinite, small)))) return logarithm2(x);
-  const Float result =
-      logarithm2(select(small, x * 0x1p32F, x)) - zero_unless(small, 32.0F);
+  const Float result = logarithm2(select(small, x * 0x1p32F, x)) - zero_unless(small, 32.0F);
   return select(x > 0.0F, select(x < kInfinite, result, x),
                 select(equal(x, 0.0F), Float(-kInfinite), Float(kNotANumber)));
 }
 
 HWY_INLINE Float atan2(Float y, Float x) {
   constexpr float kLargest = std::numeric_limits<float>::max();
-  return select(is_number(x) & is_number(y),
-                arctangent(clamp(y, -kLargest, kLargest), clamp(x, -kLargest, kLargest)),
+  return select(is_number(x) & is_number(y), arctangent(clamp(y, -kLargest, kLargest), x),
                 Float(kNotANumber));
 }
 

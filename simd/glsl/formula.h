@@ -44,18 +44,26 @@ struct Formula {
     return count;
   }
 
+  /// A bit for each operand that is a number.
+  constexpr unsigned immediates() const {
+    unsigned bits = 0;
+    for (int i = 0; i < size; ++i) bits |= terms[i].immediate ? 1U << inputs_before(i) : 0;
+    return bits;
+  }
+
   constexpr int operations() const {
     int count = 0;
     for (int i = 0; i < size; ++i) count += operand_count(terms[i].op) > 0 ? 1 : 0;
     return count;
   }
 
-  constexpr bool lengthy() const {
+  constexpr bool has(bool (*kind)(Op)) const {
     for (int i = 0; i < size; ++i) {
-      if (is_lengthy(terms[i].op)) return true;
+      if (kind(terms[i].op)) return true;
     }
     return false;
   }
+  constexpr bool lengthy() const { return has(is_lengthy); }
 
  private:
   constexpr uint8_t add(const Term& term) {

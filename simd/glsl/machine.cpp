@@ -8,6 +8,8 @@
 
 #include "simd/glsl/arithmetic.h"
 #include "simd/glsl/formulas.h"
+#include "simd/glsl/program.h"
+#include "simd/texture/sampler.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace raylane::HWY_NAMESPACE {
@@ -21,42 +23,16 @@ struct alignas(64) Group {
   std::array<Float, kGroupPackets> packets;
 };
 
-// A skipped instruction leaves any bits in its register, so these two trust no operand.
-HWY_INLINE Float look_up(const glsl::Resources& resources, Float index, Float start) {
+// A skipped instruction leaves any bits in its register, so this trusts no index.
+HWY_INLINE Float read_table(const glsl::Resources& resources, Float index, Float start) {
   const auto last = hn::Set(UintTag{}, static_cast<uint32_t>(resources.table.size() - 1));
   const auto at = hn::Min(hn::Add(as_uint(index), as_uint(start)), last);
   return hn::GatherIndex(FloatTag{}, resources.table.data(), hn::BitCast(IntTag{}, at));
 }
 
-/// The offsets of the two texels around a coordinate, which repeats, and the second one's share.
-struct Straddle {
-  Int first, second;
-  Float share;
-
-  HWY_INLINE Straddle(Float coordinate, int texels, int stride, bool nearest) {
-    const auto count = static_cast<float>(texels);
-    const Float at = mul_add(max(coordinate - floor(coordinate), 0.0F), count, nearest ? 0 : -0.5F);
-    const Float low = floor(at);
-    const auto offset = [&](Float texel) HWY_ATTR {
-      return to_int(select(texel < 0.0F, count - 1, zero_unless(texel < count, texel))) * stride;
-    };
-    first = offset(low);
-    second = offset(low + 1.0F);
-    share = nearest ? Float(0.0F) : at - low;
-  }
-};
-
 HWY_INLINE Float sample(const glsl::Resources& resources, Float u, Float v, Float which) {
   const uint32_t number = hn::GetLane(as_uint(which));
-  const glsl::Picture& picture = resources.pictures[number / 4];
-  const Straddle x(u, picture.width, picture.texel_stride, picture.nearest);
-  const Straddle y(v, picture.height, picture.row_stride, picture.nearest);
-  const auto along = [&](Int row) HWY_ATTR {
-    const float* channel = picture.texels + number % 4;
-    return lerp(hn::GatherIndex(FloatTag{}, channel, (row + x.first).raw),
-                hn::GatherIndex(FloatTag{}, channel, (row + x.second).raw), x.share);
-  };
-  return lerp(along(y.first), along(y.second), y.share);
+  return look_up(resources.pictures[number / 4], {u, v})[static_cast<int>(number % 4)];
 }
 
 /// What stays the same through one run.
@@ -69,24 +45,27 @@ struct Machine {
 };
 
 /// Works out one packet of a formula. All of this becomes straight code.
-template <int kRow, int kAccumulated> class Evaluation {
+/// Unless it is careful, it only notes the lanes in which it met a huge angle.
+template <int kRow, int kAccumulated, bool kCareful = false> class Evaluation {
  public:
   HWY_INLINE Evaluation(const Code& code, const Group* registers, const Machine& machine)
       : code_(code), registers_(registers), machine_(machine) {}
 
-  HWY_INLINE Float operator()(int packet, Float accumulator) const {
+  HWY_INLINE Float operator()(int packet, Float accumulator) {
     return all_terms(packet, accumulator, std::make_integer_sequence<int, kFormulas[kRow].size>{});
   }
+
+  Mask huge = first_lanes(0);
 
  private:
   template <int... kTerms>
   HWY_INLINE Float all_terms(int packet, Float accumulator,
-                             std::integer_sequence<int, kTerms...> /*terms*/) const {
+                             std::integer_sequence<int, kTerms...> /*terms*/) {
     Float values[sizeof...(kTerms)];
     return ((values[kTerms] = term<kTerms>(values, packet, accumulator)), ...);
   }
 
-  template <int kTerm> HWY_INLINE Float term(const Float* values, int packet, Float last) const {
+  template <int kTerm> HWY_INLINE Float term(const Float* values, int packet, Float last) {
     constexpr glsl::Formula::Term kOwn = kFormulas[kRow].terms[kTerm];
     constexpr int kOperand = kFormulas[kRow].inputs_before(kTerm);
     constexpr int kA = kOwn.in[0], kB = kOwn.in[1], kC = kOwn.in[2];
@@ -97,9 +76,16 @@ template <int kRow, int kAccumulated> class Evaluation {
     } else if constexpr (kOwn.op == Op::input) {
       return kOperand == kAccumulated ? last : registers_[code_.operands[kOperand]].packets[packet];
     } else if constexpr (kOwn.op == Op::look_up) {
-      return look_up(machine_.resources, values[kA], values[kB]);
+      return read_table(machine_.resources, values[kA], values[kB]);
     } else if constexpr (kOwn.op == Op::sample) {
       return sample(machine_.resources, values[kA], values[kB], values[kC]);
+    } else if constexpr (is_wave(kOwn.op)) {
+      const Float angle = values[kA];
+      const Float wave = apply<kOwn.op>(angle, angle, angle);
+      const Mask own = whole_domain::is_huge(angle, is_hash(kOwn.op));
+      huge = huge | own;
+      constexpr bool kCosine = kOwn.op == Op::cos || kOwn.op == Op::hash_cos;
+      return kCareful ? whole_domain::with_huge_lanes(wave, angle, own, kCosine) : wave;
     } else {
       return apply<kOwn.op>(values[kA], values[kB], values[kC]);
     }
@@ -112,7 +98,7 @@ template <int kRow, int kAccumulated> class Evaluation {
 
 // Each instruction is a function that ends by jumping to the next, with the accumulator in the
 // eight registers that pass vector arguments. So this file must be optimized, even for debugging.
-#define RAYLANE_STATE                                                                         \
+#define RAYLANE_STATE                                                                           \
   const Code *code, Group *registers, Machine &machine, Float a0, Float a1, Float a2, Float a3, \
       Float a4, Float a5, Float a6, Float a7
 #define RAYLANE_ACCUMULATOR a0, a1, a2, a3, a4, a5, a6, a7
@@ -126,30 +112,65 @@ HWY_INLINE const Group* go_to(RAYLANE_STATE) {
   return kHandlers[code->code](code, registers, machine, RAYLANE_ACCUMULATOR);
 }
 
-template <class... Floats> HWY_INLINE void write(Group& to, Floats... packets) {
-  Float* next = to.packets.data();
+template <class... Floats> HWY_INLINE void write(Float* next, Floats... packets) {
   (((next++)->raw = packets.raw), ...);
 }
 
 HWY_INLINE const Group* go_on(RAYLANE_STATE) {
-  if (code->result != glsl::kNoRegister) write(registers[code->result], RAYLANE_ACCUMULATOR);
+  if (code->result != glsl::kNoRegister)
+    write(registers[code->result].packets.data(), RAYLANE_ACCUMULATOR);
   return go_to(code + 1, registers, machine, RAYLANE_ACCUMULATOR);
 }
 
+/// Four packets at a time, so that the processor has other work while it waits for each long chain.
+template <int kRow, bool kCareful = false>
+HWY_NOINLINE void fill_spare(const Code* code, const Group* registers, const Machine& machine) {
+  Evaluation<kRow, glsl::Variant::kNone, kCareful> value(*code, registers, machine);
+  Float* results = machine.spare->packets.data();
+  for (int i = 0, count = machine.count; i < count; i += kCareful ? 1 : 4) {
+    if constexpr (kCareful) {
+      results[i] = value(i, 0.0F);
+    } else {
+      write(results + i, value(i, 0.0F), value(i + 1, 0.0F), value(i + 2, 0.0F),
+            value(i + 3, 0.0F));
+    }
+  }
+  if constexpr (!kCareful && kFormulas[kRow].has(glsl::is_wave)) {
+    if (any(value.huge)) fill_spare<kRow, true>(code, registers, machine);
+  }
+}
+
+/// Whether all packets have the same operands, as those of a hash do within one cell of noise.
 template <int kRow>
-HWY_NOINLINE void fill_spare(const Code code, const Group* registers, const Machine& machine) {
-  const Evaluation<kRow, glsl::Variant::kNone> value(code, registers, machine);
-  Float* HWY_RESTRICT results = machine.spare->packets.data();
-  for (int i = 0, count = machine.count; i < count; ++i) results[i] = value(i, 0.0F);
+HWY_INLINE bool packets_agree(const Code& code, const Group* registers, int count) {
+  Float differences = 0.0F;
+  constexpr int kOperands = kFormulas[kRow].inputs_before(kFormulas[kRow].size);
+  constexpr unsigned kNumbers = kFormulas[kRow].immediates();
+  for (int operand = 0; operand < kOperands; ++operand) {
+    if ((kNumbers >> operand & 1) != 0) continue;
+    const auto& packets = registers[code.operands[operand]].packets;
+    for (int i = 1; i < kGroupPackets; ++i) {
+      if (i < count) differences = hn::Or(differences.raw, hn::Xor(packets[i].raw, packets[0].raw));
+    }
+  }
+  return all(equal(to_bits(differences), Int(0)));
 }
 
 template <int kRow, int kAccumulated> const Group* compute(RAYLANE_STATE) {
   if constexpr (kFormulas[kRow].lengthy()) {
-    fill_spare<kRow>(*code, registers, machine);
+    if constexpr (kFormulas[kRow].has(glsl::is_hash)) {
+      if (packets_agree<kRow>(*code, registers, machine.count)) {
+        Evaluation<kRow, kAccumulated> value(*code, registers, machine);
+        const Float one = value(0, a0);
+        if (!any(value.huge))
+          return go_on(code, registers, machine, one, one, one, one, one, one, one, one);
+      }
+    }
+    fill_spare<kRow>(code, registers, machine);
     const auto& p = machine.spare->packets;
     return go_on(code, registers, machine, p[0], p[1], p[2], p[3], p[4], p[5], p[6], p[7]);
   } else {
-    const Evaluation<kRow, kAccumulated> value(*code, registers, machine);
+    Evaluation<kRow, kAccumulated> value(*code, registers, machine);
     return go_on(code, registers, machine, value(0, a0), value(1, a1), value(2, a2), value(3, a3),
                  value(4, a4), value(5, a5), value(6, a6), value(7, a7));
   }

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "simd/glsl/program.h"
+#include "simd/glsl/scripted.h"
 #include "simd/numbers/lanes.h"
 
 HWY_BEFORE_NAMESPACE();

@@ -64,6 +64,9 @@ constexpr int operand_count(Op op) {
 
 constexpr bool commutes(Op op) { return op >= Op::add && op < Op::subtract; }
 
+constexpr bool is_hash(Op op) { return op == Op::hash_sin || op == Op::hash_cos; }
+constexpr bool is_wave(Op op) { return op >= Op::sin && op <= Op::hash_cos; }
+
 /// Too long to be written out for each vector of a group.
 constexpr bool is_lengthy(Op op) {
   return (op >= Op::sin && op <= Op::log2) || (op >= Op::atan2 && op <= Op::look_up) ||

@@ -4,17 +4,19 @@
 #include <cstddef>
 
 #include "simd/glsl/machine.h"
+#include "simd/glsl/stride.h"
+#include "simd/numbers/compress.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace raylane::HWY_NAMESPACE {
 namespace {
 
-/// A ray that needs more is grazing the surface, and counts as a hit rather than as a hole.
-constexpr int kMaxRounds = 5000;
-/// Most rays end within this many steps. The few others would leave the machine's lanes idle, so
-/// they go on by several guessed steps at once. That depends on no ray but their own.
-constexpr int kSingleRounds = 8;
-constexpr int kGuesses = 4;
+/// A ray that needs more counts as a hit if it is grazing the surface, and else as a miss.
+constexpr int kMaxRounds = 2000;
+
+/// Most rays end soon. The few others would leave the machine's lanes idle, so they go on by
+/// several guessed steps at once. That depends on no ray but their own.
+constexpr int steps_in_round(int round) { return round < 12 ? 1 : round < 24 ? 2 : 4; }
 
 constexpr int kBatch = 2 * kGroupPackets;
 
@@ -23,6 +25,13 @@ template <class T> HWY_INLINE Float* floats_of(T& value) {
 }
 
 }  // namespace
+
+struct Pool::Member {
+  Stride stride;
+  Float3 origin, direction;
+  Float home;         ///< the ray's number in its stream
+  Float evaluations;  ///< so far
+};
 
 /// `offset` is the value's within a Member.
 template <class T> HWY_INLINE T Pool::read(size_t offset, int packet) const {
@@ -41,16 +50,13 @@ template <class T> HWY_INLINE void Pool::write(size_t offset, int packet, const 
 }
 
 HWY_INLINE void Pool::append(const Member& member, Mask lanes) {
+  static_assert(kFloatsIn<Member> == kColumns);
   Member copy = member;
   const int at = size_;
   size_ += count_true(lanes);
-  if (!all(lanes)) {
+  const Compression compress(lanes);
 #pragma GCC unroll 32
-    for (int i = 0; i < kColumns; ++i)
-      floats_of(copy)[i] = hn::Compress(floats_of(copy)[i].raw, lanes.raw);
-  }
-#pragma GCC unroll 32
-  for (int i = 0; i < kColumns; ++i) store(floats_of(copy)[i], &columns_[i][at]);
+  for (int i = 0; i < kColumns; ++i) compress(to_bits(floats_of(copy)[i]), reinterpret_cast<int32_t*>(&columns_[i][at]));
 }
 
 /// Fills the last packet with rays that are done.
@@ -70,6 +76,8 @@ void Pool::add(int packet, const Entrant& ray) {
                       .reach = ray.reach,
                       .tolerance = ray.tolerance,
                       .found = 0.0F};
+  packets_[packet_count_++] = static_cast<uint16_t>(packet);
+  store(kInfinity, &found_[packet * kLanes]);
   store(0.0F, &evaluations_[packet * kLanes]);
   append({stride, ray.origin, ray.direction, hn::Iota(FloatTag{}, packet * kLanes), 1.0F},
          ray.lanes);
@@ -88,15 +96,19 @@ template <Goal kGoal> class Pool::Run {
     list_packets();
     in_batches(kBatch, [&](PacketList batch) HWY_ATTR { begin(batch); });
     for (int round = 1; walking_ > 0 && round < kMaxRounds; ++round) {
-      const bool single = round < kSingleRounds;
-      if (worth_closing_ranks(single ? kGroupPackets : kGroupPackets / kGuesses)) close_ranks();
-      in_batches(single ? kBatch : kBatch / kGuesses, [&](PacketList batch) HWY_ATTR {
-        single ? advance<1>(batch, round % 3 == 0) : advance<kGuesses>(batch, round % 2 == 0);
+      const int steps = steps_in_round(round);
+      if (worth_closing_ranks(kGroupPackets / steps)) close_ranks();
+      in_batches(kBatch / steps, [&](PacketList batch) HWY_ATTR {
+        if (steps == 1) advance<1>(batch, round % 3 == 0);
+        if (steps == 2) advance<2>(batch, round % 2 == 0);
+        if (steps == 4) advance<4>(batch, round % 2 == 0);
       });
     }
     for (const int packet : std::span(active_).first(count_)) {
       Stride stride = stride_of(packet);
-      strider_.settle(stride, stride.walking(), stride.t);
+      const Mask grazes = stride.radius < strider_.tolerance_at(stride, stride.t) * 4.0F;
+      strider_.settle(stride, strider_.kCone ? stride.walking() : stride.walking() & grazes,
+                      stride.t);
       pool_.write(0, packet, stride);
     }
     for (int packet = 0; packet * kLanes < pool_.size_; ++packet) report(packet);
@@ -135,7 +147,8 @@ template <Goal kGoal> class Pool::Run {
   HWY_INLINE const Float* evaluate(size_t count) {
     run(task_.solid, program_, registers_, static_cast<int>(count));
     if (task_.tally != nullptr)
-      task_.tally->lane_steps += (count + kGroupPackets - 1) / kGroupPackets * kGroupPackets * kLanes;
+      task_.tally->lane_steps +=
+          (count + kGroupPackets - 1) / kGroupPackets * kGroupPackets * kLanes;
     return registers_.distances[0].data();
   }
 

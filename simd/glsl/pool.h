@@ -2,8 +2,8 @@
 // packets for a pool, in which those that are still walking close ranks.
 #pragma once
 
-#include "simd/glsl/stride.h"
 #include "simd/trace/interpreter.h"
+#include "simd/trace/rays.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace raylane::HWY_NAMESPACE {
@@ -27,35 +27,32 @@ struct PoolTask {
 
 class Pool {
  public:
-  HWY_INLINE void clear() { size_ = 0; }
+  HWY_INLINE void clear() { size_ = packet_count_ = 0; }
   void add(int packet, const Entrant& entrant);
   void march(const PoolTask& task, Registers<Float>& registers);
 
-  /// For the lanes that were added: t of the hit or infinity, and the evaluations that it took.
+  HWY_INLINE PacketList packets() const { return std::span(packets_).first(packet_count_); }
+  /// For those packets: t of the hit or infinity, and the evaluations that it took.
   HWY_INLINE Float found(int packet) const { return load(&found_[packet * kLanes]); }
   HWY_INLINE Float evaluations(int packet) const { return load(&evaluations_[packet * kLanes]); }
 
  private:
   template <Goal kGoal> class Run;
 
-  struct Member {
-    Stride stride;
-    Float3 origin, direction;
-    Float home;         ///< the ray's number in its stream
-    Float evaluations;  ///< so far
-  };
-  static constexpr int kColumns = kFloatsIn<Member>;
+  struct Member;
+  static constexpr int kColumns = 18;  ///< the Floats of a Member
   /// One more vector takes the lanes that hold no ray.
   static constexpr int kRows = kStreamRays + 16;
 
-  template <class T> HWY_INLINE T read(size_t offset, int packet) const;
-  template <class T> HWY_INLINE void write(size_t offset, int packet, const T& value);
-  HWY_INLINE void append(const Member& member, Mask lanes);
-  HWY_INLINE void pad();
+  template <class T> T read(size_t offset, int packet) const;
+  template <class T> void write(size_t offset, int packet, const T& value);
+  void append(const Member& member, Mask lanes);
+  void pad();
 
   alignas(64) std::array<std::array<float, kRows>, kColumns> columns_;
   alignas(64) std::array<float, kRows> found_, evaluations_;
-  int size_;
+  PerPacket<uint16_t> packets_;
+  int size_, packet_count_;
 };
 
 }  // namespace raylane::HWY_NAMESPACE

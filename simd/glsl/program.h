@@ -6,6 +6,8 @@
 #include <functional>
 #include <vector>
 
+#include "simd/data/texture.h"
+
 namespace raylane::glsl {
 
 /// Turns of all loops in one evaluation.
@@ -28,18 +30,10 @@ struct Instruction {
   std::array<uint32_t, 7> operands;  ///< registers, or the bits of numbers
 };
 
-/// Rows of RGB floats, bottom row first.
-struct Picture {
-  const float* texels;
-  int width, height;
-  int texel_stride, row_stride;  ///< in floats
-  bool nearest;
-};
-
 /// What instructions read besides their operands.
 struct Resources {
   std::vector<float> table;
-  std::vector<Picture> pictures;
+  std::vector<TexelView> pictures;
   /// Throws the error of a loop that has run past kMaxLoopTurns.
   std::function<void(uint32_t loop)> fail_endless;
 };

@@ -1,7 +1,7 @@
 // Steps through a field that is dear to evaluate and that may overestimate distance.
 //
 // A step goes as far as the slope so far suggests, and counts only if the empty balls at its two
-// ends overlap. A step that ends inside the solid is halved in on.
+// ends overlap. A step that ends inside the solid is refined back to the surface.
 #pragma once
 
 #include "simd/trace/rays.h"
@@ -12,20 +12,23 @@ namespace raylane::HWY_NAMESPACE {
 /// A ray may leap this many tolerances to where the surface should be, if it does land there.
 constexpr float kLeapTolerances = 32;
 /// A shadow ray that is about to arrive leaves this many unchecked.
-constexpr float kArrivalTolerances = 8;
+constexpr float kArrivalTolerances = 16;
 
 /// One packet's way. It is made of Floats alone, so that lanes can move between packets.
 struct Stride {
-  Float t, radius;          ///< the last point that counted, and the empty ball around it
-  Float slope;              ///< of the radius along the ray
-  Float far_t, far_radius;  ///< the nearest point known to be behind the surface, or infinity
-  Float side;               ///< 1 outside the solid, −1 inside, 0 once the ray is done
-  Float exit;               ///< where the ray leaves the cell
-  Float reach;              ///< beyond this no hit is of use
-  Float tolerance;          ///< at t = 0
-  Float found;              ///< t of the hit, or infinity
+  Float t, radius;  ///< the last point that counted, and the empty ball around it
+  Float slope;      ///< of the radius along the ray
+  /// A point further on, or infinity: one behind the surface, or else one whose ball is out of
+  /// reach.
+  Float far_t, far_radius;
+  Float side;       ///< 1 outside the solid, −1 inside, 0 once the ray is done
+  Float exit;       ///< where the ray leaves the cell
+  Float reach;      ///< beyond this no hit is of use
+  Float tolerance;  ///< at t = 0
+  Float found;      ///< t of the hit, or infinity
 
   HWY_INLINE Mask walking() const { return abs(side) > 0.0F; }
+  HWY_INLINE Mask brackets() const { return far_radius < 0.0F; }
 };
 
 template <Goal kGoal> struct Strider {
@@ -39,20 +42,21 @@ template <Goal kGoal> struct Strider {
     stride.radius = radius_at(stride, stride.t, field * stride.side);
     stride.slope = -1.0F;
     stride.far_t = kInfinity;
-    stride.far_radius = -1.0F;
+    stride.far_radius = 1.0F;
     stride.found = kInfinity;
     settle(stride, stride.walking() & (stride.radius < closeness(stride, stride.t)), stride.t);
   }
 
-  /// Where to evaluate next. `halve` makes sure that a field that jumps is halved in on too.
+  /// Where to evaluate next. `halve` bisects a bracket, which is what finds a jump.
   HWY_INLINE Float propose(const Stride& stride, bool halve) const {
     const Float radius = stride.radius;
     Float step = stretched(stride, radius, stride.slope);
     if constexpr (!kCone) {
       const Float to_zero = radius / max(-stride.slope, 1e-3F);
-      const Mask leaps = to_zero - radius < tolerance_at(stride, stride.t) * kLeapTolerances;
+      Mask leaps = to_zero - radius < tolerance_at(stride, stride.t) * kLeapTolerances;
+      if constexpr (kGoal == Goal::any_hit) leaps = leaps & (stride.t + to_zero < stride.exit);
       step = max(step, zero_unless(leaps, to_zero));
-      if (const Mask behind = stride.walking() & (stride.far_t < kInfinity); any(behind)) {
+      if (const Mask behind = stride.walking() & stride.brackets(); any(behind)) {
         const Float share =
             halve ? 0.5F : clamp(radius / max(radius - stride.far_radius, 1e-30F), 0.02F, 0.98F);
         step = select(behind, (stride.far_t - stride.t) * share, step);
@@ -78,24 +82,34 @@ template <Goal kGoal> struct Strider {
     const Mask touches = radius < close;
     Mask counts = (t <= safe_end(stride, stride.t, stride.radius)) | (unseen + close <= radius);
     if constexpr (!kCone) {
-      counts = counts | (stride.far_t < kInfinity) |
+      counts = counts | stride.brackets() |
                (touches & (unseen < tolerance_at(stride, t) * (kLeapTolerances + 1)));
     }
-    counts = counts & stride.walking() & (t < stride.far_t) & (t >= stride.t);
+    const Mask in_range =
+        stride.walking() & (t >= stride.t) & ((t < stride.far_t) | !stride.brackets());
+    counts = counts & in_range;
 
     const Mask moves = but_not(counts, touches);
-    stride.slope = select(moves, (radius - stride.radius) / max(step, 1e-30F), Float(-1.0F));
+    const Float slope = (radius - stride.radius) / max(step, 1e-30F);
+    stride.slope = select(moves, slope, Float(-1.0F));
     if constexpr (kCone) {
       // The field was steeper than it seemed if the cone is inside, so the last ball is in doubt.
       settle(stride, counts & touches, select(distance > 0.0F, t + radius, stride.t));
     } else {
       const Mask behind = counts & (radius <= -close);
-      settle(stride, but_not(counts & touches, behind), t);
+      // A hit is reported just short of the surface, so that its normal is taken from one side of
+      // a sheet that has no inside.
+      const Float back = max(mul_add(close, 0.8F, -radius), 0.0F) / max(-slope, 0.25F);
+      settle(stride, but_not(counts & touches, behind), max(t - back, stride.t));
       stride.far_t = select(behind, t, stride.far_t);
       stride.far_radius = select(behind, radius, stride.far_radius);
     }
     stride.t = select(moves, t, stride.t);
     stride.radius = select(moves, radius, stride.radius);
+    const Mask remembered = but_not(in_range, counts | touches) & (t < stride.far_t);
+    stride.far_t = select(remembered, t, stride.far_t);
+    stride.far_radius = select(remembered, radius, stride.far_radius);
+    join_far_ball(stride, close);
     finish(stride);
   }
 
@@ -105,10 +119,11 @@ template <Goal kGoal> struct Strider {
     const Float left = stride.exit - stride.t;
     Mask clear = (left <= 0.0F) | (stride.t > stride.reach);
     if constexpr (kGoal == Goal::nearest_hit) {
-      settle(stride, stride.walking() & (stride.far_t - stride.t < tolerance * 0.5F),
+      settle(stride,
+             stride.walking() & stride.brackets() & (stride.far_t - stride.t < tolerance * 0.5F),
              (stride.t + stride.far_t) * 0.5F);
     } else {
-      if constexpr (!kCone) settle(stride, stride.walking() & (stride.far_t < kInfinity), stride.t);
+      if constexpr (!kCone) settle(stride, stride.walking() & stride.brackets(), stride.t);
       const Mask arrives = (left - stride.radius < tolerance * kArrivalTolerances) &
                            (mul_add(left, stride.slope, stride.radius) > 0.0F);
       clear = clear | (left < stride.radius) | (kCone ? clear : arrives);
@@ -126,9 +141,22 @@ template <Goal kGoal> struct Strider {
   }
 
  private:
+  /// A step that did not count was not in vain: the ray moves there once it has closed the gap.
+  static HWY_INLINE void join_far_ball(Stride& stride, Float close) {
+    const Float gap = stride.far_t - stride.t;
+    const Mask joins = but_not(gap + close <= stride.radius + stride.far_radius, stride.brackets());
+    if (!any(joins)) return;
+    const Mask gains = joins & (gap > 0.0F) & (gap + stride.far_radius > stride.radius);
+    stride.slope =
+        select(gains, (stride.far_radius - stride.radius) / max(gap, 1e-30F), stride.slope);
+    stride.t = select(gains, stride.far_t, stride.t);
+    stride.radius = select(gains, stride.far_radius, stride.radius);
+    stride.far_t = select(joins, Float(kInfinity), stride.far_t);
+  }
+
   /// A smaller radius is a hit. Where the field is less steep than at its worst, it is still right.
   HWY_INLINE Float closeness(const Stride& stride, Float t) const {
-    return tolerance_at(stride, t) * (kCone ? 1.5F : min(pace, 1.0F));
+    return tolerance_at(stride, t) * (kCone ? 0.75F : pace);
   }
 
   /// For a cone, how far along it the ball holds its whole width.

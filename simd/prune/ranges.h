@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "simd/data/expression.h"
+#include "simd/glsl/field.h"
 #include "simd/numbers/gather.h"
 #include "simd/prune/neighbourhood.h"
 
@@ -40,7 +41,13 @@ template <size_t kShape>
 Interval primitive_range(const Primitive& primitive, const Neighbourhood& near) {
   const auto& shape = *std::get_if<kShape>(&primitive.shape);
   Interval range;
-  if constexpr (Outlined<decltype(shape)>) {
+  if constexpr (std::is_same_v<decltype(shape), const Scripted&>) {
+    // All that is sure of GLSL is the box that it is cut to.
+    const auto [low, high] = shape.field->bounds;
+    const Interval cut =
+        Box{(high - low) * 0.5F, 0}(primitive.frame(near.box) - (high + low) * 0.5F);
+    range = Interval{cut.low, max(cut.high, glsl::kLargestValue)} * primitive.gain;
+  } else if constexpr (Outlined<decltype(shape)>) {
     range = sampled_range(shape, primitive, near) * primitive.gain;
   } else {
     if (primitive.only_shifted) return shape(near.box + primitive.frame.shift) * primitive.gain;

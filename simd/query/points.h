@@ -24,6 +24,7 @@ template <class T>
 void evaluate_world(const World& world, std::span<const Float3> points, T* fields,
                     Registers<T>& registers) {
   const auto count = static_cast<int>(points.size());
+  registers.tolerances.fill(0.0F);
   for (const Plane& plane : world.planes) {
     const HalfSpace behind = seen_from(plane, {});
     for (int i = 0; i < count; ++i) fields[i] = min(fields[i], behind(argument<T>(points[i])));

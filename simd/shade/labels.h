@@ -48,12 +48,19 @@ inline void label_solid(const Frame& frame, const Patch& patch, const Surfaces& 
       const Primitive* primitive = run_alone(solid, instruction, plain, count);
       if (primitive == nullptr) continue;
       const int32_t id = primitive->id == kIdOfObject ? patch.object->id : primitive->id;
-      const Chart chart(frame, placement, solid.coats[primitive->coat], solid.warps.data());
-      for (int i = 0; i < count; ++i) {
-        keep_stronger(instruction, kept[i],
-                      {plain.distances[instruction.slot][i],
-                       label_of(id, chart, surfaces, patch.packets[first + i])});
+      const auto read = [&](int32_t coat, Float3* values) HWY_ATTR {
+        const Chart chart(frame, placement, solid.coats[coat], solid.warps.data());
+        for (int i = 0; i < count; ++i)
+          values[i] = label_of(id, chart, surfaces, patch.packets[first + i]);
+      };
+      std::array<Float3, kDualPackets> own;
+      if (picks_coats(*primitive)) {
+        paint_picked(*primitive, plain.points[instruction.source].data(), own.data(), count, read);
+      } else {
+        read(primitive->coat, own.data());
       }
+      for (int i = 0; i < count; ++i)
+        keep_stronger(instruction, kept[i], {plain.distances[instruction.slot][i], own[i]});
     }
     for (int i = 0; i < count; ++i)
       labels.set(patch.packets[first + i], patch.lanes[first + i], labelled.distances[0][i].slope);

@@ -1,6 +1,7 @@
 // The texturing stage: gives each point of a patch the channels of its material.
 #pragma once
 
+#include "simd/glsl/primitive.h"
 #include "simd/texture/brush.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -82,10 +83,16 @@ inline void mix_coats(const Frame& frame, const Patch& patch, const Footprints& 
       }
       const Primitive* primitive = run_alone(solid, instruction, plain, count);
       if (primitive == nullptr) continue;
-      const int32_t coat = primitive->coat;
-      if (std::exchange(last_coat, coat) != coat) {
+      const auto read = [&](int32_t coat, Float3* values) HWY_ATTR {
         read_coat(frame, object, solid.coats[coat], channel,
-                  {surfaces, footprints, patch, first, count}, colors.data());
+                  {surfaces, footprints, patch, first, count}, values);
+      };
+      if (picks_coats(*primitive)) {
+        paint_picked(*primitive, plain.points[instruction.source].data(), colors.data(), count,
+                     read);
+        last_coat = kMixedCoats;
+      } else if (std::exchange(last_coat, primitive->coat) != primitive->coat) {
+        read(last_coat, colors.data());
       }
       for (int i = 0; i < count; ++i) {
         Dual& mixed = colored.distances[instruction.slot][i];

@@ -124,18 +124,26 @@ void find_solid_surface(const View& view, const Patch& patch, const Rays rays, S
   const Affine to_object = to_object_space(patch.object->placement, view.eye);
   const Matrix to_world = transposed(to_object.linear);
   const float noise = rounding_noise(solid, to_object.shift);
+  const Cell cell = solid.cells[patch.cell];
+  auto& tolerances = registers.tolerances;
   const float spread = view.spread;
   for (int first = 0; first < patch.count; first += kDualPackets) {
     const int count = std::min(patch.count - first, kDualPackets);
-    for (int i = 0; i < count; ++i)
-      registers.points[0][i] = variable(to_object(rays.end(patch.packets[first + i])));
-    run(solid, program_of(solid, solid.cells[patch.cell]), registers, count);
-    Dual* fields = registers.distances[0].data();
-    std::array<Float, kDualPackets> tolerances;
     for (int i = 0; i < count; ++i) {
       const int packet = patch.packets[first + i];
+      Float3 point = to_object(rays.end(packet));
       tolerances[i] = mul_add(rays.reach[packet], spread, rays.tolerance[packet] + noise);
-      fields[i] = straighten(fields[i], to_world, rays.direction[packet], tolerances[i]);
+      if (cell.scripted) {  // GLSL can be slow at the far ends of the other rays
+        point = select(patch.lanes[first + i], point, broadcast({}));
+        tolerances[i] = zero_unless(patch.lanes[first + i], tolerances[i]);
+      }
+      registers.points[0][i] = variable(point);
+    }
+    run(solid, program_of(solid, cell), registers, count);
+    Dual* fields = registers.distances[0].data();
+    for (int i = 0; i < count; ++i) {
+      fields[i] =
+          straighten(fields[i], to_world, rays.direction[patch.packets[first + i]], tolerances[i]);
     }
     for (int i = 0; i < count; ++i)
       land(rays, patch.packets[first + i], patch.lanes[first + i], fields[i], tolerances[i],

@@ -2,6 +2,7 @@
 // decoding it and gives the processor independent work to overlap.
 #include "simd/trace/interpreter.h"
 
+#include "simd/glsl/primitive.h"
 #include "simd/numbers/gather.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -44,9 +45,14 @@ void evaluate(const Solid& solid, const Instruction& instruction, Registers<T>& 
   const Affine frame = primitive.frame;
   const float gain = primitive.gain;
   const float bias = primitive.bias;
-  for (int i = 0; i < count; ++i) {
-    const Vec3<T> local = kOnlyShifted ? points[i] + frame.shift : frame(points[i]);
-    distances[i] = combine<kHow>(distances[i], mul_add(shape(local), gain, bias), blend);
+  if constexpr (std::is_same_v<decltype(shape), const Scripted>) {
+    run_scripted(shape, frame, points, registers.tolerances.data(), distances, count);
+    for (int i = 0; i < count; ++i) distances[i] = mul_add(distances[i], gain, bias);
+  } else {
+    for (int i = 0; i < count; ++i) {
+      const Vec3<T> local = kOnlyShifted ? points[i] + frame.shift : frame(points[i]);
+      distances[i] = combine<kHow>(distances[i], mul_add(shape(local), gain, bias), blend);
+    }
   }
 }
 

@@ -18,6 +18,8 @@ template <class T> struct Registers {
   static constexpr int kPackets = std::is_same_v<T, Dual> ? kDualPackets : kMaxPacketsInFlight;
   std::array<std::array<Vec3<T>, kPackets>, kMaxWarpDepth + 1> points;
   std::array<std::array<T, kPackets>, kDistanceRegisters> distances;
+  /// How precisely each point is placed, or 0. Only the gradients of GLSL need it.
+  std::array<Float, std::is_same_v<T, Dual> ? kPackets : 1> tolerances;
 };
 
 /// Evaluates the field at registers.points[0][0..count) into registers.distances[0].

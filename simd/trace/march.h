@@ -2,6 +2,7 @@
 // finds there depends on the ray and the cell alone, and cells may be visited in any order.
 #pragma once
 
+#include "simd/glsl/pool.h"
 #include "simd/trace/columns.h"
 #include "simd/trace/interpreter.h"
 #include "simd/trace/pack.h"
@@ -21,6 +22,7 @@ struct MarchScratch {
   std::array<Walk, kMaxPacketsInFlight> walks;
   Pack pack;
   StepCounter counter;
+  Pool pool;
 };
 
 /// The object that is marched, and where its hits go.
@@ -46,6 +48,9 @@ template <Goal kGoal, class Rays> class March {
       : probes_(probes), view_(view), quarry_(quarry), scratch_(scratch) {}
 
   void through(const TreeLeaf& leaf) {
+    const Solid& solid = quarry_.solid;
+    if (solid.cells[leaf.index].scripted && !(kGoal == Goal::first_touch && solid.has_jumps))
+      return through_pool(leaf);
     const Probes<Rays> probes = probes_;
     const Bounds box = leaf.box;
     const float noise = quarry_.noise;
@@ -77,6 +82,39 @@ template <Goal kGoal, class Rays> class March {
   /// A ray that needs more is grazing the surface, and counts as a hit rather than as a hole.
   static constexpr int kMaxSteps = 20'000;
   static constexpr int kMaxCrossingSteps = 8;
+
+  HWY_NOINLINE void through_pool(const TreeLeaf& leaf) {
+    const Probes<Rays> probes = probes_;
+    const Rays& rays = probes.rays;
+    Pool& pool = scratch_.pool;
+    pool.clear();
+    for (const uint16_t packet : leaf.packets) {
+      const Passage passage = probes.through(leaf.box, packet);
+      if (!any(passage.passes)) continue;
+      // Only a cone sets where a camera's ray starts, and a shadow ray has one reach for good.
+      constexpr bool kFromCone = std::is_same_v<Rays, CameraRays>;
+      pool.add(packet, {.origin = rays.origin[packet],
+                        .direction = rays.direction[packet],
+                        .start = passage.enter,
+                        .exit = kGoal == Goal::any_hit ? min(passage.exit, rays.reach[packet])
+                                                       : passage.exit,
+                        .reach = rays.reach[packet],
+                        .tolerance = rays.tolerance[packet] + quarry_.noise / 2,
+                        .restart = kFromCone ? max(passage.face, 0.0F) : passage.enter,
+                        .lanes = passage.passes});
+    }
+    StepCounter& counter = scratch_.counter;
+    pool.march({kGoal, std::is_same_v<Rays, ParallelRays> && kGoal == Goal::any_hit, quarry_.solid,
+                quarry_.solid.cells[leaf.index], view_.spread, counter.tally},
+               scratch_.registers);
+    for (const uint16_t packet : pool.packets()) {
+      record(packet, pool.found(packet), static_cast<int32_t>(leaf.index));
+      if (counter.tally == nullptr) continue;
+      counter.steps[packet] = counter.steps[packet] + pool.evaluations(packet);
+      counter.tally->steps += static_cast<uint64_t>(
+          hn::GetLane(hn::SumOfLanes(FloatTag{}, pool.evaluations(packet).raw)));
+    }
+  }
 
   HWY_NOINLINE void fly(uint32_t cell_index, int count) {
     const Cell& cell = quarry_.solid.cells[cell_index];

@@ -21,15 +21,17 @@ struct Reciprocal {
 struct Passage {
   Float enter, exit;
   Mask passes;  ///< within the ray's reach
+  Float face;   ///< where its line enters, even if the ray starts later
 };
 
 HWY_INLINE Passage pass_through(const Bounds& box, const Float3& origin,
                                 const Float3& inverse_direction, Float start, Float reach) {
   const Float3 to_low = (broadcast(box.low) - origin) * inverse_direction;
   const Float3 to_high = (broadcast(box.high) - origin) * inverse_direction;
-  const Float enter = max(largest(min(to_low, to_high)), start);
+  const Float face = largest(min(to_low, to_high));
+  const Float enter = max(face, start);
   const Float exit = smallest(max(to_low, to_high));
-  return {enter, exit, enter <= min(exit, reach)};
+  return {enter, exit, enter <= min(exit, reach), face};
 }
 
 /// Rays that are ready to be tested against boxes.

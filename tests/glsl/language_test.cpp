@@ -1,7 +1,6 @@
 // What the compiler accepts and refuses, and the functions over their whole domains.
 #include <limits>
 
-#include "core/glsl/shader.h"
 #include "tests/glsl/evaluate.h"
 #include "tests/support/pixels.h"
 
@@ -20,7 +19,7 @@ std::string refusal(const std::string& source) {
 std::vector<Vec3f> all_kinds_of_floats() {
   std::vector<Vec3f> points;
   for (const float sign : {1.0F, -1.0F}) {
-    for (float x = 1e-37F; x < kInfinite; x *= x > 0.01F && x < 200 ? 1.01F : 1.37F)
+    for (float x = 1e-37F; x<kInfinite; x *= x> 0.01F && x < 200 ? 1.01F : 1.37F)
       points.push_back({sign * x, 0, 0});
     for (const float x : {0.0F, 1.0F, 3e38F, kInfinite, std::nanf("")})
       points.push_back({sign * x, 0, 0});
@@ -35,16 +34,16 @@ TEST_CASE("elementary functions are right over all floats") {
     double absolute, relative;
   };
   const std::vector<Case> cases{
-      {"sin", std::sin, 3e-7, 0},       {"cos", std::cos, 3e-7, 0},
-      {"asin", std::asin, 0, 2e-6},     {"acos", std::acos, 0, 2e-6},
-      {"atan", std::atan, 0, 2e-6},     {"exp2", std::exp2, 2e-38, 5e-7},
-      {"exp", std::exp, 2e-38, 1e-5},   {"log2", std::log2, 0, 1e-6},
-      {"log", std::log, 0, 1e-6},       {"sinh", std::sinh, 0, 1e-5},
-      {"cosh", std::cosh, 0, 1e-5},     {"tanh", std::tanh, 0, 1e-5},
-      {"asinh", std::asinh, 0, 1e-5},   {"acosh", std::acosh, 0, 1e-5},
-      {"atanh", std::atanh, 0, 1e-5},   {"floor", std::floor, 0, 0},
-      {"ceil", std::ceil, 0, 0},        {"trunc", std::trunc, 0, 0},
-      {"roundEven", std::rint, 0, 0},   {"sqrt", std::sqrt, 0, 1e-7},
+      {"sin", std::sin, 3e-7, 0},     {"cos", std::cos, 3e-7, 0},
+      {"asin", std::asin, 0, 2e-6},   {"acos", std::acos, 0, 2e-6},
+      {"atan", std::atan, 0, 2e-6},   {"exp2", std::exp2, 2e-38, 5e-7},
+      {"exp", std::exp, 2e-38, 1e-5}, {"log2", std::log2, 0, 1e-6},
+      {"log", std::log, 0, 1e-6},     {"sinh", std::sinh, 0, 1e-5},
+      {"cosh", std::cosh, 0, 1e-5},   {"tanh", std::tanh, 0, 1e-5},
+      {"asinh", std::asinh, 0, 1e-5}, {"acosh", std::acosh, 0, 1e-5},
+      {"atanh", std::atanh, 0, 1e-5}, {"floor", std::floor, 0, 0},
+      {"ceil", std::ceil, 0, 0},      {"trunc", std::trunc, 0, 0},
+      {"roundEven", std::rint, 0, 0}, {"sqrt", std::sqrt, 0, 1e-7},
   };
   const std::vector<Vec3f> points = all_kinds_of_floats();
   for (const auto& [name, exact, absolute, relative] : cases) {

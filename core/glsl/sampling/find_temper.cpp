@@ -9,7 +9,7 @@
 namespace raylane::glsl {
 namespace {
 
-constexpr int kPoints = 768;
+constexpr int kPoints = 512;
 constexpr int kDescents = 5;
 /// After its descent a point is lifted by one of these shares of the subject, to descend again.
 constexpr std::array kLifts{0.004F, 0.012F, 0.04F};
@@ -19,7 +19,14 @@ struct Visit {
   float value;
 };
 
-bool holds(const Bounds& box, const Vec3f& p) { return largest(max(box.low - p, p - box.high)) <= 0; }
+/// The field said `ratio` times the way to the surface.
+struct Claim {
+  float ratio, way;
+};
+
+bool holds(const Bounds& box, const Vec3f& p) {
+  return largest(max(box.low - p, p - box.high)) <= 0;
+}
 
 class Descent {
  public:
@@ -28,59 +35,49 @@ class Descent {
 
   /// Moves the points toward the surface by Newton's method, and notes the ratios on the way.
   void run(std::vector<Vec3f>& points, int steps) {
-    const float nudge = 2e-4F * size_;
     const size_t count = points.size();
+    const std::vector<float> nudges(count, 2e-4F * size_);
     std::vector<Visit> visits;
-    uphill_.assign(count, {0, 1, 0});
     for (int step = 0; step < steps; ++step) {
-      std::vector<Vec3f> probes = points;
-      for (int axis = 0; axis < 3 && step + 1 < steps; ++axis) {
-        for (Vec3f point : points) {
-          point[axis] += nudge;
-          probes.push_back(point);
-        }
-      }
-      const std::vector<float> values = sample(field_.distance, probes);
+      bearings_ = take_bearings(field_.distance, points, nudges);
       for (size_t i = 0; i < count; ++i) {
-        visits.push_back({points[i], values[i]});
-        if (step + 1 == steps) continue;
-        const Vec3f rise{values[count + i] - values[i], values[2 * count + i] - values[i],
-                         values[3 * count + i] - values[i]};
-        const float way = values[i] * nudge / length(rise);
-        if (!std::isfinite(way) || !std::isfinite(length(rise))) continue;
-        uphill_[i] = normalize(rise);
-        points[i] = points[i] - uphill_[i] * std::clamp(way, -size_ / 2, size_ / 2);
+        const auto [value, uphill, way] = bearings_[i];
+        visits.push_back({points[i], value});
+        if (std::isnan(way)) continue;
+        points[i] = points[i] - uphill * std::clamp(way, -size_ / 2, size_ / 2);
         points[i] = min(max(points[i], field_.bounds.low), field_.bounds.high);
       }
     }
     for (size_t from = 0; from < visits.size(); ++from) {
-      float steepest = 0;
-      for (size_t to = from % count; to < visits.size(); to += count)
-        steepest = std::max(steepest, ratio(visits[from], visits[to]));
-      if (steepest > 0) ratios.push_back(steepest);
+      Claim steepest{};
+      for (size_t to = from % count; to < visits.size(); to += count) {
+        const Claim claim = claim_of(visits[from], visits[to]);
+        if (claim.ratio > steepest.ratio) steepest = claim;
+      }
+      if (steepest.ratio > 0) claims.push_back(steepest);
     }
   }
 
   void lift(std::vector<Vec3f>& points) const {
     for (size_t i = 0; i < points.size(); ++i)
-      points[i] = points[i] + uphill_[i] * (size_ * kLifts[i % kLifts.size()]);
+      points[i] = points[i] + bearings_[i].uphill * (size_ * kLifts[i % kLifts.size()]);
   }
 
-  std::vector<float> ratios;
+  std::vector<Claim> claims;
 
  private:
-  /// 0 unless `to` is on or near the surface, and far enough from `from` to tell.
-  float ratio(const Visit& from, const Visit& to) const {
+  /// Empty unless `to` is on or near the surface, and far enough from `from` to tell.
+  Claim claim_of(const Visit& from, const Visit& to) const {
     const float way = length(to.point - from.point);
     const bool telling = from.value > 0 && from.value < kLargestValue &&
                          to.value < 0.1F * from.value && way > 2e-3F * size_ &&
                          holds(field_.bounds, from.point);
-    return telling ? (from.value - std::max(to.value, 0.0F)) / way : 0;
+    return telling ? Claim{(from.value - std::max(to.value, 0.0F)) / way, way} : Claim{};
   }
 
   const Field& field_;
   float size_;
-  std::vector<Vec3f> uphill_;
+  std::vector<Bearing> bearings_;
 };
 
 float quantile(std::vector<float>& numbers, double share) {
@@ -89,12 +86,25 @@ float quantile(std::vector<float>& numbers, double share) {
   return *at;
 }
 
-float steepness_from(std::vector<float>& ratios) {
-  if (ratios.size() < 32) return 1;
+float steepness_from(const std::vector<Claim>& claims) {
+  if (claims.size() < 32) return 1;
+  std::vector<float> ratios(claims.size());
+  std::ranges::transform(claims, ratios.begin(), &Claim::ratio);
   // The few worst are left to the march, which catches what they overshoot.
   const float worst = std::min(quantile(ratios, 0.99), 4 * std::max(quantile(ratios, 0.5), 1.0F));
   if (worst > 1.05F) return worst;
   return std::min(1.4F * quantile(ratios, 1), 1.0F);
+}
+
+/// Far from its surface a field may grow like a polynomial, or give up with a huge number. No
+/// steepness suits that, but a longest step does.
+float ceiling_from(const std::vector<Claim>& claims, float steepness, float size) {
+  std::vector<float> ways;
+  for (const Claim& claim : claims) {
+    if (claim.ratio > 1.25F * steepness) ways.push_back(claim.way);
+  }
+  if (30 * ways.size() <= claims.size()) return kLargestValue;
+  return steepness * std::max(quantile(ways, 0.1), size / 64);
 }
 
 /// Whether the field is NaN within the solid rather than beside it: then it falls to zero or below
@@ -104,7 +114,8 @@ bool undefined_inside(const Field& field, std::span<const Vec3f> points) {
   std::vector<Visit> defined;
   std::vector<Vec3f> undefined;
   for (size_t i = 0; i < points.size(); ++i)
-    std::isnan(values[i]) ? undefined.push_back(points[i]) : defined.push_back({points[i], values[i]});
+    std::isnan(values[i]) ? undefined.push_back(points[i])
+                          : defined.push_back({points[i], values[i]});
   const size_t pairs = std::min({defined.size(), undefined.size(), size_t{64}});
   if (pairs == 0) return false;
   const std::vector<Visit> starts = defined;
@@ -118,23 +129,32 @@ bool undefined_inside(const Field& field, std::span<const Vec3f> points) {
     }
   }
   size_t inside = 0;
-  for (size_t i = 0; i < pairs; ++i) inside += defined[i].value < 0.02F * abs(starts[i].value) ? 1 : 0;
+  for (size_t i = 0; i < pairs; ++i)
+    inside += defined[i].value < 0.02F * abs(starts[i].value) ? 1 : 0;
   return 2 * inside > pairs;
 }
 
 }  // namespace
 
 Temper find_temper(const Field& field) {
-  std::vector<Vec3f> points = scatter(field.subject, kPoints);
+  const Vec3f margin = (field.subject.high - field.subject.low) * 0.5F;
+  std::vector<Vec3f> points = scatter({max(field.subject.low - margin, field.bounds.low),
+                                       min(field.subject.high + margin, field.bounds.high)},
+                                      kPoints);
   const bool solid = undefined_inside(field, points);
-  Descent descent(field);
-  descent.run(points, kDescents);
-  descent.lift(points);
-  descent.run(points, kDescents - 1);
-  const float steepness = std::clamp(steepness_from(descent.ratios), 1e-6F, 1e6F);
+  const float size = largest(field.subject.high - field.subject.low);
+  Temper temper{.steepness = field.steepness};
+  if (temper.steepness == 0) {
+    Descent descent(field);
+    descent.run(points, kDescents);
+    descent.lift(points);
+    descent.run(points, kDescents - 1);
+    temper.steepness = std::clamp(steepness_from(descent.claims), 1e-6F, 1e3F);
+    temper.ceiling = ceiling_from(descent.claims, temper.steepness, size);
+  }
   // Rays cross empty space of unknown distance in short steps.
-  const float step = steepness * largest(field.subject.high - field.subject.low) / 100;
-  return {steepness, solid ? -step : step};
+  temper.undefined = temper.steepness * size / (solid ? -100.0F : 100.0F);
+  return temper;
 }
 
 }  // namespace raylane::glsl

@@ -1,17 +1,12 @@
 // What can be learned about a GLSL field only by evaluating it.
 #pragma once
 
-#include "simd/glsl/field.h"
+#include "simd/glsl/scripted.h"
 
 namespace raylane::glsl {
 
 /// Sets the bounds and the subject of a field that was given none. Returns whether it is endless.
 bool find_bounds(Field& field);
-
-struct Temper {
-  float steepness;  ///< by how much the field overstates the distance to its surface
-  float undefined;  ///< what best stands in for a NaN
-};
 
 /// From samples within the subject.
 Temper find_temper(const Field& field);
