@@ -7,6 +7,7 @@
 
 #include <deque>
 #include <map>
+#include <memory>
 #include <set>
 #include <sstream>
 
@@ -16,19 +17,18 @@ namespace raylane::glsl {
 namespace {
 
 constexpr size_t kMaxIncludeDepth = 32;
+constexpr int kMaxExpressionDepth = 2000;
 
 /// What Shadertoy declares for a source, by name.
 using Declarations = std::map<std::string, std::string>;
 
 Declarations shadertoy_uniforms() {
-  return {{"iResolution", "vec3"},      {"iTime", "float"},
-          {"iGlobalTime", "float"},     {"iTimeDelta", "float"},
-          {"iFrameRate", "float"},      {"iFrame", "int"},
-          {"iMouse", "vec4"},           {"iDate", "vec4"},
-          {"iSampleRate", "float"},     {"iChannelTime", "float[4]"},
-          {"iChannel0", "sampler2D"},   {"iChannel1", "sampler2D"},
-          {"iChannel2", "sampler2D"},   {"iChannel3", "sampler2D"},
-          {"iChannelResolution", "vec3[4]"}};
+  return {
+      {"iResolution", "vec3"},      {"iTime", "float"},         {"iGlobalTime", "float"},
+      {"iTimeDelta", "float"},      {"iFrameRate", "float"},    {"iFrame", "int"},
+      {"iMouse", "vec4"},           {"iDate", "vec4"},          {"iSampleRate", "float"},
+      {"iChannelTime", "float[4]"}, {"iChannel0", "sampler2D"}, {"iChannel1", "sampler2D"},
+      {"iChannel2", "sampler2D"},   {"iChannel3", "sampler2D"}, {"iChannelResolution", "vec3[4]"}};
 }
 
 /// The compatibility profile takes old and new GLSL alike. The macros free names that only desktop
@@ -138,6 +138,21 @@ bool mend(Declarations& uniforms, const std::string& error, const Source& source
   return false;
 }
 
+/// Whether an expression of this preprocessed text would make a tree that is too deep for glslang,
+/// which recurses over it.
+bool is_too_deep(std::string_view text) {
+  std::vector<int> starts{0};  // the depth just within each open bracket
+  int depth = 0;
+  for (const char letter : text) {
+    const auto is_one_of = [&](std::string_view set) { return set.find(letter) != set.npos; };
+    if (is_one_of("+-*/%&|^<>=?([") && ++depth > kMaxExpressionDepth) return true;
+    if (is_one_of("([")) starts.push_back(depth);
+    if (is_one_of(",;{})]")) depth = starts.back();
+    if (is_one_of(")]") && starts.size() > 1) starts.pop_back();
+  }
+  return false;
+}
+
 /// A function that is called but has no body, from the listing of the syntax tree. The linker would
 /// look only below `main`, and no SPIR-V can be made with one.
 std::string undefined_function(std::string_view tree) {
@@ -171,16 +186,29 @@ std::string try_translation(const Source& source, const Declarations& uniforms,
     lengths[i] = static_cast<int>(parts[i].size());
   }
   constexpr auto kOptions = static_cast<EShMessages>(EShMsgKeepUncalled | EShMsgRelaxedErrors);
-  glslang::TShader shader(EShLangFragment);
-  shader.setStringsWithLengthsAndNames(texts.data(), lengths.data(), names.data(), parts.size());
+  const auto open = [&] {
+    auto shader = std::make_unique<glslang::TShader>(EShLangFragment);
+    shader->setStringsWithLengthsAndNames(texts.data(), lengths.data(), names.data(), parts.size());
+    return shader;
+  };
+  // Any error of this first pass comes again in the second.
+  std::string expanded;
+  Includer first_includer(source);
+  open()->preprocess(GetDefaultResources(), 450, ENoProfile, false, false, kOptions, &expanded,
+                     first_includer);
+  if (is_too_deep(expanded))
+    return fmt::format("{}: an expression chains more than {} operators", source.name,
+                       kMaxExpressionDepth);
+
+  const auto shader = open();
   Includer includer(source);
-  if (!shader.parse(GetDefaultResources(), 450, false,
-                    static_cast<EShMessages>(kOptions | EShMsgAST), includer))
-    return first_error(shader.getInfoLog());
-  if (const std::string name = undefined_function(shader.getInfoDebugLog()); !name.empty())
+  if (!shader->parse(GetDefaultResources(), 450, false,
+                     static_cast<EShMessages>(kOptions | EShMsgAST), includer))
+    return first_error(shader->getInfoLog());
+  if (const std::string name = undefined_function(shader->getInfoDebugLog()); !name.empty())
     return fmt::format("{}: {} is called but never defined", source.name, name);
   glslang::TProgram program;
-  program.addShader(&shader);
+  program.addShader(shader.get());
   if (!program.link(kOptions))
     return fmt::format("{}: {}", source.name, first_error(program.getInfoLog()));
 

@@ -137,6 +137,9 @@ TEST_CASE("endless loops and exploding calls meet a limit") {
                 call + "(p + .1); }\n";
   }
   check_contains(refusal(doubling), "over the limit of 200000 operations");
+  std::string sum = "p.x";
+  for (int i = 0; i < 50'000; ++i) sum += "+p.y";
+  check_contains(refusal(map_of("return " + sum + ";")), "chains more than 2000 operators");
 }
 
 }  // namespace
