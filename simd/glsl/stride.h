@@ -99,7 +99,8 @@ template <Goal kGoal> struct Strider {
       const Mask behind = counts & (radius <= -close);
       // A hit is reported just short of the surface, so that its normal is taken from one side of
       // a sheet that has no inside.
-      const Float back = max(mul_add(close, 0.8F, -radius), 0.0F) / max(-slope, 0.25F);
+      const Float back = zero_unless(abs(radius) < close * 0.4F, mul_add(close, 0.8F, -radius)) /
+                         max(-slope, 0.6F);
       settle(stride, but_not(counts & touches, behind), max(t - back, stride.t));
       stride.far_t = select(behind, t, stride.far_t);
       stride.far_radius = select(behind, radius, stride.far_radius);
@@ -154,9 +155,10 @@ template <Goal kGoal> struct Strider {
     stride.far_t = select(joins, Float(kInfinity), stride.far_t);
   }
 
-  /// A smaller radius is a hit. Where the field is less steep than at its worst, it is still right.
+  /// A smaller radius is a hit. It is a little under the tolerance, as the Newton step that follows
+  /// makes up for less in a rough field.
   HWY_INLINE Float closeness(const Stride& stride, Float t) const {
-    return tolerance_at(stride, t) * (kCone ? 0.75F : pace);
+    return tolerance_at(stride, t) * (kCone ? 0.75F : 0.7F * pace);
   }
 
   /// For a cone, how far along it the ball holds its whole width.
