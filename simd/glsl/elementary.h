@@ -32,17 +32,6 @@ HWY_INLINE Mask is_huge(Float x, bool for_hash) {
   return abs(x) + (x - x) > (HWY_NATIVE_FMA ? (for_hash ? 4e6F : 1e5F) : 8192);
 }
 
-/// Takes those lanes from the C library, one by one.
-HWY_INLINE Float with_huge_lanes(Float wave, Float x, Mask huge, bool cosine) {
-  auto lanes = to_array(wave);
-  const auto angles = to_array(x);
-  for (unsigned left = to_bits(huge); left != 0; left &= left - 1) {
-    const double angle = angles[std::countr_zero(left)];
-    lanes[std::countr_zero(left)] = static_cast<float>(cosine ? std::cos(angle) : std::sin(angle));
-  }
-  return load(lanes.data());
-}
-
 /// Within [−1, 1], but NaN for an angle that is not finite.
 HWY_INLINE Float finish_wave(Float x, Float wave) { return clamp(wave, -1.0F, 1.0F) + (x - x); }
 
@@ -78,6 +67,22 @@ template <bool kCosine> HWY_INLINE Float hash_wave(Float x) {
   const Float result =
       negated_by<1>(quadrant, select(Int(hn::ShiftLeft<31>(quadrant.raw)) < Int(0), even, odd));
   return finish_wave(x, kCosine ? result : negated_by<31>(to_bits(x), result));
+}
+
+/// The sine or cosine in the lanes where the angle is huge. Whole turns can be taken off it first,
+/// up to a point; beyond that the C library does each lane.
+template <bool kCosine>
+HWY_NOINLINE void redo_huge(Float& result, const Float& x, const Mask& huge) {
+  const Float turns = round(x * (0.5F * std::numbers::inv_pi_v<float>));
+  result = select(huge, wave<kCosine>(less_half_turns(x, turns * 2.0F)), result);
+  auto lanes = to_array(result);
+  const auto angles = to_array(x);
+  const Mask beyond = huge & (abs(x) > (HWY_NATIVE_FMA ? 8e6F : 0.0F));
+  for (unsigned left = to_bits(beyond); left != 0; left &= left - 1) {
+    const double angle = angles[std::countr_zero(left)];
+    lanes[std::countr_zero(left)] = static_cast<float>(kCosine ? std::cos(angle) : std::sin(angle));
+  }
+  result = load(lanes.data());
 }
 
 /// Results below 2^-126 are 0.

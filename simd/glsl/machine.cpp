@@ -81,11 +81,12 @@ template <int kRow, int kAccumulated, bool kCareful = false> class Evaluation {
       return sample(machine_.resources, values[kA], values[kB], values[kC]);
     } else if constexpr (is_wave(kOwn.op)) {
       const Float angle = values[kA];
-      const Float wave = apply<kOwn.op>(angle, angle, angle);
+      Float wave = apply<kOwn.op>(angle, angle, angle);
       const Mask own = whole_domain::is_huge(angle, is_hash(kOwn.op));
       huge = huge | own;
       constexpr bool kCosine = kOwn.op == Op::cos || kOwn.op == Op::hash_cos;
-      return kCareful ? whole_domain::with_huge_lanes(wave, angle, own, kCosine) : wave;
+      if constexpr (kCareful) whole_domain::redo_huge<kCosine>(wave, angle, own);
+      return wave;
     } else {
       return apply<kOwn.op>(values[kA], values[kB], values[kC]);
     }

@@ -34,7 +34,7 @@ TEST_CASE("elementary functions are right over all floats") {
     double absolute, relative;
   };
   const std::vector<Case> cases{
-      {"sin", std::sin, 3e-7, 0},     {"cos", std::cos, 3e-7, 0},
+      {"sin", std::sin, 4e-7, 0},     {"cos", std::cos, 4e-7, 0},
       {"asin", std::asin, 0, 2e-6},   {"acos", std::acos, 0, 2e-6},
       {"atan", std::atan, 0, 2e-6},   {"exp2", std::exp2, 2e-38, 5e-7},
       {"exp", std::exp, 2e-38, 1e-5}, {"log2", std::log2, 0, 1e-6},
