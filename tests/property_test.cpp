@@ -35,15 +35,21 @@ std::vector<Point> surface_points(const Field& field, Trees& trees, size_t wante
   return points;
 }
 
+template <class S> float formula_at(const S& shape, const Vec3f& p) { return shape(p); }
+float formula_at(const Scripted& /*shape*/, const Vec3f& /*p*/) {
+  throw Error("GLSL is no formula");
+}
+
 float evaluate(const Solid& solid, const Expression& expression, const Vec3f& p) {
   std::vector<float> values;
   for (const Term& term : expression) {
     if (term.is_primitive()) {
       const Primitive& primitive = solid.primitives[term.index];
       const Vec3f q = primitive.frame(into_space(solid.warps.data(), primitive.space, p));
-      values.push_back(primitive.bias +
-                       primitive.gain * std::visit([&](const auto& shape) { return shape(q); },
-                                                   primitive.shape));
+      values.push_back(
+          primitive.bias +
+          primitive.gain *
+              std::visit([&](const auto& shape) { return formula_at(shape, q); }, primitive.shape));
     } else {
       values.push_back(combine(term.combine, values[term.index], values.back(), term.blend));
     }
@@ -117,7 +123,7 @@ struct Specimen {
         tree(Record{{"type", "union"}, {"children", List(1, random.around(type, depth))}}),
         definitions(random.shapes()),
         field(field_of(tree, definitions)),
-        model(ModelReader({}, definitions, shapes).read(tree)),
+        model(ModelReader({}, {}, definitions, shapes).read(tree)),
         lowered(lower(model, 1)) {}
 
   Scene scene(const Record& changes = {}) const {

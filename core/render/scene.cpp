@@ -8,6 +8,7 @@
 #include "core/render/frame.h"
 #include "core/render/state.h"
 #include "core/render/threads.h"
+#include "core/scene/script_scene.h"
 
 namespace raylane {
 namespace {
@@ -69,10 +70,7 @@ void read_moment(Scene::State& state, const Scene::State* earlier) {
 }  // namespace
 
 SceneSource SceneSource::load(const std::filesystem::path& file) {
-  if (is_script(file)) {
-    const Value node = Record{{"type", "glsl"}, {"file", file.filename().string()}};
-    return {Record{{"objects", List{node}}}, {file.parent_path(), {}}, file.string()};
-  }
+  if (is_script(file)) return {scene_of_script(file), {file.parent_path(), {}}, file.string()};
   const std::string text = read_file(file, kMaxSceneBytes);
   try {
     return {Value::parse(text), {file.parent_path(), {}}, file.string()};

@@ -225,6 +225,14 @@ TEST_CASE_FIXTURE(Shell, "the command renders a source with no scene") {
   check_contains(err, "parts.glsl:2: the derivative fwidth");
 }
 
+TEST_CASE("a room with no scene is seen and lit from within") {
+  const Folder folder;
+  const Scene scene = Scene::load(
+      folder.write("room.glsl", "float map(vec3 p) { return 3. - length(p - vec3(1, 2, 0)); }"),
+      {{"/image/width", 40}, {"/image/height", 30}, {"/image/samples", 1}});
+  check_pixels(scene, [](const Pixel& pixel) { return pixel.depth < 6 && pixel.color.x > 0.3; });
+}
+
 TEST_CASE_FIXTURE(Shell, "frames that differ only in iTime are not taken for one another") {
   folder.write("grow.glsl", "float map(vec3 p) { return length(p) - 1. - iTime; }");
   const std::string render =
