@@ -38,7 +38,10 @@ endif()
 # These play a host of the shared library, and export symbols that could displace the library's.
 raylane_add_tests(raylane_host_tests host/*.cpp raylane::raylane TBB::tbb)
 set_target_properties(raylane_host_tests PROPERTIES ENABLE_EXPORTS ON CXX_VISIBILITY_PRESET default)
-target_compile_definitions(raylane_host_tests PRIVATE
+set(own_code ${CMAKE_CURRENT_BINARY_DIR}/own_code.txt)
+set(objects "$<FILTER:$<TARGET_OBJECTS:raylane_core>,INCLUDE,o$>;$<TARGET_FILE:raylane_simd>")
+file(GENERATE OUTPUT ${own_code} CONTENT "'$<JOIN:${objects},' '>'")
+target_compile_definitions(raylane_host_tests PRIVATE RAYLANE_OWN_CODE="${own_code}"
   RAYLANE_LIBRARY="$<TARGET_FILE:raylane>" RAYLANE_HEADERS="${PROJECT_SOURCE_DIR}/core/include")
 # Callers name only the options that they set.
 target_compile_options(raylane_host_tests PRIVATE -Wno-missing-field-initializers)

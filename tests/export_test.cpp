@@ -154,6 +154,7 @@ TEST_CASE("export: every type of node gives the same picture") {
   EveryType random(1);
   List objects;
   for (const NodeType& type : node_types()) {
+    if (type.name == "glsl") continue;  // it is refused
     const auto place = static_cast<int>(objects.size());
     const int row = place / 6;
     objects.emplace_back(Record{{"type", "union"},

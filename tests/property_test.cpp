@@ -146,6 +146,7 @@ struct Specimen {
 void for_every_type(unsigned count, const std::function<void(Specimen&)>& check) {
   unsigned seed = 0;
   for (const NodeType& type : node_types()) {
+    if (type.name == "glsl") continue;  // its bounds are only estimates; see tests/glsl
     for (unsigned i = 0; i < count; ++i) {
       Specimen specimen(type.name, ++seed, static_cast<int>(i % 3));
       INFO(specimen.text());

@@ -83,6 +83,10 @@ Box3 bounds_of(const Fields& fields) {
 
 NodeType script_type() {
   const Rule corner{.length = 3, .low = -1e12, .high = 1e12};
+  const Rule scalar = rules::either({rules::number, rules::flag});
+  const Rule item = rules::either({rules::number, rules::flag, rules::list_of(scalar)});
+  const Rule uniform =
+      rules::either({rules::number, rules::flag, rules::list_of(item), rules::text});
   return {"glsl",
           "A distance function of a vec3, written in GLSL.",
           {{"file", rules::text, "The source's path."},
@@ -91,8 +95,7 @@ NodeType script_type() {
            {"bounds", rules::list_of(corner),
             "The low and the high corner of a box to which the solid is cut."},
            {"prelude", rules::text, "GLSL that is placed before the source.", ""},
-           {"uniforms",
-            rules::map_of(rules::either({rules::number, rules::flag, rules::list, rules::text})),
+           {"uniforms", rules::map_of(uniform),
             "Values by name; for a sampler, a name from `textures`.", Record{}},
            {"materials", rules::list_of(rules::text),
             "Names from `materials`, among which the function's second value picks."},

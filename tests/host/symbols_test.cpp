@@ -46,9 +46,14 @@ TEST_CASE("the library exports what its headers declare, and nothing else") {
 TEST_CASE("the library calls nothing that prints, exits or changes the process") {
   const std::set<std::string> used = symbols("--undefined-only");
   REQUIRE(used.contains("fesetenv"));
-  for (const char* name : {"stdout", "stderr", "printf", "puts", "std::cout", "std::cerr", "exit",
-                           "_exit", "setlocale", "setenv", "chdir", "umask", "signal", "sigaction"})
+  for (const char* name :
+       {"exit", "_exit", "setlocale", "setenv", "chdir", "umask", "signal", "sigaction"})
     CHECK_MESSAGE(!used.contains(name), std::string(name));
+  // A static glslang brings debugging aids that print, but only when they are asked to.
+  const std::set<std::string> own = lines_of("nm -Cju '@" RAYLANE_OWN_CODE "'");
+  REQUIRE(own.contains("fesetenv"));
+  for (const char* name : {"stdout", "stderr", "printf", "puts", "std::cout", "std::cerr"})
+    CHECK_MESSAGE(!own.contains(name), std::string(name));
 }
 
 }  // namespace
