@@ -1,6 +1,7 @@
 // GLSL's built-in functions, by the formulas of its specification.
 #include <spirv/unified1/GLSL.std.450.h>
 
+#include <cmath>
 #include <numbers>
 
 #include "core/glsl/operations.h"
@@ -11,9 +12,7 @@ namespace {
 using S = Scalar;
 using std::numbers::ln2_v, std::numbers::log2e_v, std::numbers::pi_v;
 
-S with_sign_of(S sign, S size) {
-  return size.then(Op::bit_or, sign.then(Op::bit_and, 0x80000000));
-}
+S with_sign_of(S sign, S size) { return size.then(Op::bit_or, sign.then(Op::bit_and, 0x80000000)); }
 S truncated(S x) { return with_sign_of(x, floor(abs(x))); }
 S exp(S x) { return (x * log2e_v<float>).then(Op::exp2); }
 S log(S x) { return x.then(Op::log2) * ln2_v<float>; }
@@ -41,17 +40,13 @@ S odd_function(S x, float a, float b, S elsewhere) {
 }
 
 S half_exp(S x) { return (x * log2e_v<float> - 1).then(Op::exp2); }
-S hyperbolic_sine(S x) {
-  return odd_function(x, 1.0F / 6, 1.0F / 120, half_exp(x) - half_exp(-x));
-}
+S hyperbolic_sine(S x) { return odd_function(x, 1.0F / 6, 1.0F / 120, half_exp(x) - half_exp(-x)); }
 S hyperbolic_tangent(S x) {
   return odd_function(x, -1.0F / 3, 2.0F / 15, 1 - 2 / (exp(x * 2) + 1));
 }
 
 /// log(x + root) for a root of about x² ± 1, with no overflow.
-S area(S x, S root) {
-  return select(x < 1e9F, log(x + root), log(x) + ln2_v<float>);
-}
+S area(S x, S root) { return select(x < 1e9F, log(x + root), log(x) + ln2_v<float>); }
 
 S smoothstep(S x, S low, S high) {
   const S t = clamp((x - low) / (high - low), 0, 1);
@@ -247,11 +242,13 @@ std::optional<Components> compute_builtin(uint32_t function, std::span<const Com
     case GLSLstd450Tanh: return one(hyperbolic_tangent);
     case GLSLstd450Asinh:
       return one([](S x) {
-        return odd_function(x, -1.0F / 6, 3.0F / 40, with_sign_of(x, area(abs(x), sqrt(x * x + 1))));
+        return odd_function(x, -1.0F / 6, 3.0F / 40,
+                            with_sign_of(x, area(abs(x), sqrt(x * x + 1))));
       });
     case GLSLstd450Acosh: return one([](S x) { return area(x, sqrt(x - 1) * sqrt(x + 1)); });
     case GLSLstd450Atanh:
-      return one([](S x) { return odd_function(x, 1.0F / 3, 0.2F, log((x + 1) / (1 - x)) * 0.5F); });
+      return one(
+          [](S x) { return odd_function(x, 1.0F / 3, 0.2F, log((x + 1) / (1 - x)) * 0.5F); });
     case GLSLstd450Pow: return two(power);
     case GLSLstd450Exp: return one(exp);
     case GLSLstd450Log: return one(log);

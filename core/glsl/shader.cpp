@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cmath>
 #include <list>
 #include <mutex>
 
@@ -109,7 +111,8 @@ class Binder {
         filled = fill({part, uniform.place + offset}, numbers.subspan(offset)) && filled;
     }
     Id& scalar = memory_[uniform.place];
-    const auto whole = static_cast<int64_t>(std::clamp(std::round(numbers[0]), -0x1p31, 0x1p32 - 1));
+    const auto whole =
+        static_cast<int64_t>(std::clamp(std::round(numbers[0]), -0x1p31, 0x1p32 - 1));
     switch (type.kind) {
       case spv::OpTypeFloat: scalar = graph_.number(static_cast<float>(numbers[0])); return true;
       case spv::OpTypeInt: scalar = graph_.bits(static_cast<uint32_t>(whole)); return true;

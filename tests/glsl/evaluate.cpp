@@ -5,7 +5,9 @@
 #include <GL/glcorearb.h>
 #include <doctest/doctest.h>
 
-#include <bit>
+#include <array>
+#include <cmath>
+#include <cstdlib>
 #include <random>
 
 #include "core/glsl/shader.h"

@@ -1,4 +1,5 @@
 // What the compiler accepts and refuses, and the functions over their whole domains.
+#include <cmath>
 #include <limits>
 
 #include "tests/glsl/evaluate.h"

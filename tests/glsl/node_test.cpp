@@ -1,4 +1,6 @@
 // The glsl node in scenes, and on the command line.
+#include <algorithm>
+#include <array>
 #include <cstring>
 
 #include "tests/support/pixels.h"
