@@ -19,7 +19,7 @@ PATTERNS = {kind: {"pattern": kind} for kind in ("checker", "grid", "noise")}
 def painted(**material: object) -> Json:
     """Gives every surface of `shapes` this material."""
     textures = PATTERNS | {"tiles": {"file": scenes.TEXTURE}}
-    return {"/textures": textures, "/materials": {name: material for name in scenes.PAINTS}}
+    return {"/textures": textures, "/materials": dict.fromkeys(scenes.PAINTS, material)}
 
 
 FEATURES: dict[str, Json] = {

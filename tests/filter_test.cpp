@@ -154,10 +154,11 @@ TEST_CASE("a solid grid draws lines on a floor that lies in one of its sheets") 
 }
 
 TEST_CASE("patterns are filtered, and fade to their means") {
-  for (const auto& [pattern, mean] :
+  for (const auto& [name, mean] :
        {std::pair("checker", 0.5), {"grid", 1 - 0.95 * 0.95}, {"noise", 0.5}}) {
     for (const char* material : {R"({"scale": 2})", R"({"scale": 2, "mapping": "triplanar"})"}) {
-      CAPTURE(std::string(pattern));
+      const std::string pattern = name;
+      CAPTURE(pattern);
       const Scene scene =
           painted(kFloor, Record{{"pattern", pattern}}, material).with("/camera", kLowView);
       const Scene truth = scene.with("/image/samples", 1024);

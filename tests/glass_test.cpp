@@ -44,6 +44,26 @@ TEST_CASE("glass reflects by Fresnel's equations") {
       });
 }
 
+TEST_CASE("parts of one glass that meet face to face have no wall between them") {
+  in_both(R"([{"type": "mirror", "axes": "y", "material": "glass",
+               "child": {"type": "box", "size": [40, 0.5, 40], "translate": [0, 0.25, 0]}},
+              {"type": "plane", "offset": 2, "material": "glow"}])",
+          [](const Scene& scene) {
+            const double reflected = fresnel(0.9);
+            check_close(radiance(scene, at_angle(0.9) * 3, {}),
+                        grey((1 - reflected) / (1 + reflected)), 0.01);
+          });
+}
+
+TEST_CASE("unevenly scaled glass loses no light") {
+  in_both(R"([{"type": "ellipsoid", "radii": [1, 0.1, 1], "material": "glass"}])",
+          [](const Scene& scene) {
+            const Scene furnace = scene.with("/environment", json(R"({"color": [1, 1, 1]})"));
+            for (const double x : {0.0, 0.6, 0.8})
+              check_close(radiance(furnace, {x, 3, 1}, {x, 0, 0}), grey(1), 0.03);
+          });
+}
+
 TEST_CASE("a slab absorbs by Beer's law, along every way through it") {
   in_both(R"([{"type": "box", "size": [40, 0.5, 40], "scale": 2, "material": "glass"},
               {"type": "plane", "offset": 2, "material": "glow"}])",

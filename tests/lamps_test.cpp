@@ -114,7 +114,7 @@ TEST_CASE("no kind of ray meets the lone convex shape that it leaves, at any sca
                             R"({"type": "box", "size": [2, 1, 2], "rotate": [10, 20, 30]})",
                             R"({"type": "cylinder", "radius": 1, "height": 2})",
                             R"({"type": "plane", "normal": [0.1, 1, 0.2]})"}) {
-    for (const auto& [scale, distance] : placings) {
+    for (const auto& setting : placings) {
       const Point place = Point{1, -0.7, 0.4} * distance;
       const Point lamp = place + Point{6, 4, 2} * scale;
       const Scene dark = stage(json(shape)
@@ -132,6 +132,8 @@ TEST_CASE("no kind of ray meets the lone convex shape that it leaves, at any sca
                                      [&](const Pixel& p) { return p.hit() && !holds(p); });
       };
       for (const double size : {0.0, 0.2}) {
+        const double scale = setting.first;
+        const double distance = setting.second;
         const Value light = Record{{"type", "point"},
                                    {"position", lamp.value()},
                                    {"size", size * scale},

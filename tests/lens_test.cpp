@@ -113,5 +113,18 @@ TEST_CASE("keys that a projection lacks are named") {
           "height");
 }
 
+TEST_CASE("an orthographic view along an endless row shows one disc") {
+  const Scene scene = stage(
+      json(
+          R"({"type": "repeat", "spacing": [0, 0, 1], "child": {"type": "sphere", "radius": 0.3}})"),
+      {{"/image/width", 12},
+       {"/image/height", 12},
+       {"/camera",
+        json(
+            R"({"projection": "orthographic", "height": 1, "position": [0, 0, 5.5], "look_at": [0, 0, 0]})")}});
+  for (const Pixel& pixel : pixels_of(scene))
+    CHECK(pixel.hit() == (std::hypot(pixel.x - 5.5, pixel.y - 5.5) < 0.3 * 12));
+}
+
 }  // namespace
 }  // namespace raylane::test

@@ -38,7 +38,8 @@ void Variants::read_lines() {
   std::istringstream lines(read_file(batch_.overrides, uintmax_t{1} << 30));
   std::string line;
   for (int number = 1; std::getline(lines, line); ++number) {
-    if (line.find_first_not_of(" \t\r") == std::string::npos) continue;
+    const size_t start = line.find_first_not_of(" \t\r");
+    if (start == std::string::npos || line.compare(start, 2, "//") == 0) continue;
     try {
       lines_.push_back({number, Value::parse(line).record()});
     } catch (const Error& error) {

@@ -23,6 +23,7 @@ void set_camera(const Description& description, Frame& frame) {
   frame.camera = {to_vec3f(camera.forward), to_vec3f(camera.right * pixel.x()),
                   to_vec3f(camera.up * -pixel.y()), static_cast<float>(camera.center.x()),
                   static_cast<float>(camera.center.y())};
+  frame.view.parallel = orthographic;
   frame.lens = {camera.projection,
                 to_vec3f(camera.right),
                 to_vec3f(camera.up),

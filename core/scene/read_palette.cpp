@@ -50,10 +50,7 @@ const Form& material_form() {
       {"space", rules::one_of({"object", "world"}), "Whether the texture moves with its node.",
        "object"},
       {"axes", rules::one_of({"xy", "xz", "zy"}), "The coordinates of a planar map.", "xy"},
-      {"sharpness",
-       {.low = 0, .high = 1e4, .open = true},
-       "The power of a tri-planar map's weights.",
-       1},
+      {"sharpness", {.low = 1e-3, .high = 1e4}, "The power of a tri-planar map's weights.", 1},
       {"normalize", rules::flag, "Divide the tri-planar weights by their sum.", true},
   };
   return form;

@@ -35,6 +35,7 @@ struct View {
   int packets_in_flight = kMaxPacketsInFlight;
   bool sided = false;      ///< shading needs to know from which side a plane was hit
   bool lifted = false;     ///< rays start clear of the surface that they leave
+  bool parallel = false;   ///< rays have a width, and do not widen
   bool scattered = false;  ///< neighbouring rays have little in common
 
   View for_bounces() const {
@@ -46,6 +47,7 @@ struct View {
   View for_shadows(bool are_scattered) const {
     View view = for_bounces();
     view.spread = kNarrowestSpread;
+    view.parallel = true;
     view.scattered = are_scattered;
     return view;
   }

@@ -56,7 +56,8 @@ HWY_INLINE void Pool::append(const Member& member, Mask lanes) {
   size_ += count_true(lanes);
   const Compression compress(lanes);
 #pragma GCC unroll 32
-  for (int i = 0; i < kColumns; ++i) compress(to_bits(floats_of(copy)[i]), reinterpret_cast<int32_t*>(&columns_[i][at]));
+  for (int i = 0; i < kColumns; ++i)
+    compress(to_bits(floats_of(copy)[i]), reinterpret_cast<int32_t*>(&columns_[i][at]));
 }
 
 /// Fills the last packet with rays that are done.
@@ -161,7 +162,9 @@ template <Goal kGoal> class Pool::Run {
     bool moved = false;
     for (size_t i = 0; i < batch.size() && !strider.kCone && !task_.from_outside; ++i) {
       const Stride stride = stride_of(batch[i]);
-      const Mask on_surface = equal(stride.t, 0.0F) & (abs(fields[i]) < stride.tolerance);
+      const Mask on_surface = task_.lifted
+                                  ? first_lanes(0)
+                                  : equal(stride.t, 0.0F) & (abs(fields[i]) < stride.tolerance);
       const Mask too_far = (fields[i] < 0.0F) & (stride.far_t < stride.t);
       if (!any(on_surface | too_far)) continue;
       const Float t =

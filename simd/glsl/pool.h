@@ -19,6 +19,7 @@ struct Entrant {
 struct PoolTask {
   Goal goal;
   bool from_outside;  ///< a ray that starts inside the solid has hit it
+  bool lifted;        ///< see View
   const Solid& solid;
   const Cell& cell;
   float spread;
@@ -28,7 +29,7 @@ struct PoolTask {
 class Pool {
  public:
   HWY_INLINE void clear() { size_ = packet_count_ = 0; }
-  void add(int packet, const Entrant& entrant);
+  void add(int packet, const Entrant& ray);
   void march(const PoolTask& task, Registers<Float>& registers);
 
   HWY_INLINE PacketList packets() const { return std::span(packets_).first(packet_count_); }

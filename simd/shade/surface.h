@@ -87,7 +87,7 @@ HWY_INLINE Dual straighten(const Dual& field, const Matrix& to_world, const Floa
                            Float& tolerance) {
   const Float steepness = length(field.slope);
   const Float inverse = 1.0F / max(steepness, 1e-12F);
-  tolerance = tolerance * min(inverse, 16.0F);
+  tolerance = tolerance * clamp(inverse, 1.0F, 16.0F);
   return {field.value * inverse,
           select(steepness > 1e-12F, to_world(field.slope) * inverse, -direction)};
 }

@@ -58,7 +58,11 @@ template <Goal kGoal, class Rays> class March {
     Walk* const walks = scratch_.walks.data();
     int count = 0;
     for (const uint16_t packet : leaf.packets) {
-      const Passage passage = probes.through(box, packet);
+      Passage passage = probes.through(box, packet);
+      // So far down an endless solid, rounding would make any surface wider than the picture.
+      if (std::is_same_v<Rays, FreeRays> && view_.parallel && !view_.lifted)
+        passage.passes = passage.passes & (passage.enter * (kNarrowestSpread / 1e4F) <
+                                           probes.rays.tolerance[packet]);
       if (!any(passage.passes)) continue;
       if (kGoal == Goal::first_touch && quarry_.solid.has_jumps) {
         // A cone's axis runs outside the cell too, where such a program proves nothing.
@@ -79,9 +83,8 @@ template <Goal kGoal, class Rays> class March {
   }
 
  private:
-  /// A ray that needs more is grazing the surface, and counts as a hit rather than as a hole.
   static constexpr int kMaxSteps = 20'000;
-  static constexpr int kMaxCrossingSteps = 8;
+  static constexpr int kMaxCrossingSteps = 8, kMaxSeams = 256;
 
   HWY_NOINLINE void through_pool(const TreeLeaf& leaf) {
     const Probes<Rays> probes = probes_;
@@ -104,8 +107,8 @@ template <Goal kGoal, class Rays> class March {
                         .lanes = passage.passes});
     }
     StepCounter& counter = scratch_.counter;
-    pool.march({kGoal, std::is_same_v<Rays, ParallelRays> && kGoal == Goal::any_hit, quarry_.solid,
-                quarry_.solid.cells[leaf.index], view_.spread, counter.tally},
+    pool.march({kGoal, std::is_same_v<Rays, ParallelRays> && kGoal == Goal::any_hit, view_.lifted,
+                quarry_.solid, quarry_.solid.cells[leaf.index], view_.spread, counter.tally},
                scratch_.registers);
     for (const uint16_t packet : pool.packets()) {
       record(packet, pool.found(packet), static_cast<int32_t>(leaf.index));
@@ -120,25 +123,42 @@ template <Goal kGoal, class Rays> class March {
     const Cell& cell = quarry_.solid.cells[cell_index];
     const Program program = program_of(quarry_.solid, cell);
     pace_ = cell.pace;
-    const int flying = cell.convex ? march<true>(program, count, cell.dear)
-                                   : march<false>(program, count, cell.dear);
-    for (int i = 0; i < flying; ++i) {
-      Walk& walk = scratch_.walks[flying_[i]];
-      walk.found = select(walk.walking, walk.t, walk.found);
+    march_through(cell, program, count);
+    if (kGoal == Goal::nearest_hit && view_.sided) {
+      std::array<Mask, kMaxPacketsInFlight> within;
+      within.fill(first_lanes(kLanes));
+      for (int seams = 0;
+           cross_from_within(program, count, within.data(), !cell.convex && seams < kMaxSeams);
+           ++seams)
+        march_through(cell, program, count);
     }
-    if (kGoal == Goal::nearest_hit && view_.sided) cross_from_within(program, count);
     for (int i = 0; i < count; ++i)
       record(packets_[i], scratch_.walks[i].found, static_cast<int32_t>(cell_index));
   }
 
+  HWY_NOINLINE void march_through(const Cell& cell, Program program, int count) {
+    const int flying = cell.convex ? march<true>(program, count, cell.dear)
+                                   : march<false>(program, count, cell.dear);
+    for (int i = 0; i < flying; ++i) give_up(scratch_.walks[flying_[i]]);
+  }
+
+  /// For rays that have run out of steps. Parallel ones never widen, so they can stride down the
+  /// gap beside an endless row for ever. Any other is grazing the surface, and hits it.
+  HWY_INLINE void give_up(Walk& walk) const {
+    const float stride = view_.parallel ? 4.0F * kMaxSteps : kFar;
+    walk.found = select(walk.walking & (walk.t <= walk.tolerance * stride), walk.t, walk.found);
+    walk.walking = first_lanes(0);
+  }
+
   /// Moves each hit from inside the solid to between one and two tolerances past the surface.
   /// Whatever touches glass, as a table does, is then always found before the glass ends.
-  HWY_NOINLINE void cross_from_within(Program program, int count) {
-    std::array<Mask, kMaxPacketsInFlight> within;
+  /// A ray that is still inside has only crossed a seam between two parts. With `go_on` it is set
+  /// walking again; returns whether any is.
+  HWY_NOINLINE bool cross_from_within(Program program, int count, Mask* within, bool go_on) {
     int left = 0;
     for (int i = 0; i < count; ++i) {
       Walk& walk = scratch_.walks[i];
-      within[i] = (walk.side < 0.0F) & (walk.found > 0.0F) & (walk.found < kInfinity);
+      within[i] = within[i] & (walk.side < 0.0F) & (walk.found > 0.0F) & (walk.found < kInfinity);
       walk.t = select(within[i], walk.found, walk.t);
       if (any(within[i])) place(probes_.rays, scratch_, left++, i);
     }
@@ -153,6 +173,13 @@ template <Goal kGoal, class Rays> class March {
         if (any(within[i])) place(probes_.rays, scratch_, left++, i);
       }
     }
+    if (!go_on || left == 0) return false;
+    for (int i = 0; i < count; ++i) {
+      Walk& walk = scratch_.walks[i];
+      walk.found = select(within[i], kInfinity, walk.found);
+      walk.walking = within[i] & (walk.t < walk.exit);
+    }
+    return true;
   }
 
   /// Returns how many packets ran out of steps.
@@ -201,7 +228,7 @@ template <Goal kGoal, class Rays> class March {
           step<kGoal, kConvex, false>(walk, scratch.registers.distances[0][i], view_.spread,
                                       quarry_.noise, pace_);
         } else {
-          walk.found = select(std::exchange(walk.walking, first_lanes(0)), walk.t, walk.found);
+          give_up(walk);
         }
         for_lanes(walk.found < kInfinity, [&](int lane) HWY_ATTR {
           const unsigned home = to_array(runner.home)[lane];

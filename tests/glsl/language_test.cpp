@@ -1,4 +1,6 @@
 // What the compiler accepts and refuses, and the functions over their whole domains.
+#include <fmt/format.h>
+
 #include <cmath>
 #include <limits>
 
@@ -133,9 +135,8 @@ TEST_CASE("endless loops and exploding calls meet a limit") {
   check_contains(refusal(map_of("\nfor (;;) p.y += 1.;\nreturn p.y;")), "test.glsl:2: this loop");
   std::string doubling = "float f0(vec3 p) { return sin(p.x); }\n";
   for (int i = 1; i <= 40; ++i) {
-    const std::string call = "f" + std::to_string(i - 1);
-    doubling += "float f" + std::to_string(i) + "(vec3 p) { return " + call + "(p * 1.1) + " +
-                call + "(p + .1); }\n";
+    doubling +=
+        fmt::format("float f{0}(vec3 p) {{ return f{1}(p * 1.1) + f{1}(p + .1); }}\n", i, i - 1);
   }
   check_contains(refusal(doubling), "over the limit of 200000 operations");
   std::string sum = "p.x";
