@@ -1,6 +1,7 @@
 // A SPIR-V module from glslang, taken apart into types, variables and functions.
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <span>
 #include <spirv/unified1/spirv.hpp>

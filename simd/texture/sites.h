@@ -6,7 +6,6 @@
 #include "simd/formulas/mappings.h"
 #include "simd/numbers/lanes.h"
 
-HWY_BEFORE_NAMESPACE();
 namespace raylane::HWY_NAMESPACE {
 
 /// The most packets that are textured together.
@@ -39,4 +38,3 @@ struct Sites {
 };
 
 }  // namespace raylane::HWY_NAMESPACE
-HWY_AFTER_NAMESPACE();
