@@ -37,9 +37,9 @@ void run_points(const World& world, const PointQuery& query, void* workspace) {
 
 }  // namespace
 
-extern const Kernels kKernels{RAYLANE_TARGET_NAME, kLanes,      HWY_NATIVE_FMA != 0,
-                              sizeof(Workspace),   render_tile, run_cones,
-                              run_survey,          run_rays,    run_points, run_glsl_at};
+extern const Kernels kKernels{
+    RAYLANE_TARGET_NAME, kLanes,   HWY_NATIVE_FMA != 0, sizeof(Workspace), render_tile, run_cones,
+    run_survey,          run_rays, run_points,          run_glsl_at};
 
 }  // namespace raylane::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -115,6 +115,8 @@ TEST_CASE("no kind of ray meets the lone convex shape that it leaves, at any sca
                             R"({"type": "cylinder", "radius": 1, "height": 2})",
                             R"({"type": "plane", "normal": [0.1, 1, 0.2]})"}) {
     for (const auto& setting : placings) {
+      const double scale = setting.first;
+      const double distance = setting.second;
       const Point place = Point{1, -0.7, 0.4} * distance;
       const Point lamp = place + Point{6, 4, 2} * scale;
       const Scene dark = stage(json(shape)
@@ -132,8 +134,6 @@ TEST_CASE("no kind of ray meets the lone convex shape that it leaves, at any sca
                                      [&](const Pixel& p) { return p.hit() && !holds(p); });
       };
       for (const double size : {0.0, 0.2}) {
-        const double scale = setting.first;
-        const double distance = setting.second;
         const Value light = Record{{"type", "point"},
                                    {"position", lamp.value()},
                                    {"size", size * scale},

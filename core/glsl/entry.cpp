@@ -72,7 +72,8 @@ const Function& find_entry(const Module& module, const std::string& name) {
         usualness(function.name), name.empty() && with_normals.contains(id),
         !is_floats(module, function.type, 3), -std::ssize(function.parameters)};
     // Of equals the last wins, as a function comes after those that it is made of.
-    if (best == nullptr || rank >= best_rank) std::tie(best, best_rank) = std::pair(&function, rank);
+    if (best == nullptr || rank >= best_rank)
+      std::tie(best, best_rank) = std::pair(&function, rank);
   }
   if (best != nullptr) return *best;
   throw Error(names.empty() ? "found no distance function, such as `float map(vec3 p)`"

@@ -4,6 +4,8 @@
 #include <spirv-tools/libspirv.h>
 #include <spirv/unified1/GLSL.std.450.h>
 
+#include <algorithm>
+
 #include "core/glsl/operations.h"
 #include "raylane/error.hpp"
 

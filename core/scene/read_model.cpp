@@ -14,6 +14,7 @@ namespace {
 template <class Map> auto& find_named(std::string_view what, const Value& name, Map& entries) {
   if (const auto found = entries.find(name.text()); found != entries.end()) return found->second;
   std::vector<std::string_view> names;
+  names.reserve(entries.size());
   for (const auto& entry : entries) names.emplace_back(entry.first);
   throw Fault(name, unknown_name(what, name.text(), names));
 }

@@ -104,9 +104,9 @@ struct Cell {
   uint32_t first, count;  ///< its instructions
   int32_t coat;           ///< of all its primitives, or kMixedCoats
   bool convex;
-  bool dear;   ///< a step costs far more than moving a ray to another lane
+  bool dear;      ///< a step costs far more than moving a ray to another lane
   bool scripted;  ///< holds GLSL, whose bound is only an estimate
-  float pace;  ///< 1 / the Lipschitz bound: the share of a value that is a safe step
+  float pace;     ///< 1 / the Lipschitz bound: the share of a value that is a safe step
 };
 
 /// A node of a binary tree of boxes. The lower child follows its parent in the array.

@@ -195,10 +195,10 @@ struct Gyroid {
   }
 };
 
-using Shape =
-    std::variant<Sphere, Box, Cylinder, Torus, Capsule, HalfSpace, Cone, RoundedCone, BoxFrame,
-                 Prism, Octahedron, Gyroid, Globe, Extruded<Rectangle>, Extruded<Polygon>,
-                 Revolved<Rectangle>, Revolved<Polygon>, NoiseRelief, WaveRelief, PictureRelief, Scripted>;
+using Shape = std::variant<Sphere, Box, Cylinder, Torus, Capsule, HalfSpace, Cone, RoundedCone,
+                           BoxFrame, Prism, Octahedron, Gyroid, Globe, Extruded<Rectangle>,
+                           Extruded<Polygon>, Revolved<Rectangle>, Revolved<Polygon>, NoiseRelief,
+                           WaveRelief, PictureRelief, Scripted>;
 
 template <class S>
 concept Outlined = requires(const S& shape) {

@@ -21,14 +21,17 @@ class Writer {
       const float table[5] = float[](.5, -1.25, 2., .125, -.75);
       float tame(float x) { return clamp(x, -4., 4.); }
       vec3 tame(vec3 x) { return clamp(x, -4., 4.); })";
-    const std::string locals = "float c = p.z, list[4] = float[](0., 1., p.x, 3.); int n = int(p.x * 3.);"
- "Part part = Part(p.zx, 2); vec3 q = p.yzx;";
+    const std::string locals =
+        "float c = p.z, list[4] = float[](0., 1., p.x, 3.); int n = int(p.x * 3.);"
+        "Part part = Part(p.zx, 2); vec3 q = p.yzx;";
     text += expand("\nfloat helper(vec3 p, inout float a, out float b) { b = p.y; " + locals +
-                       " calls++; @s @s return @f; }", 3);
+                       " calls++; @s @s return @f; }",
+                   3);
     may_call_ = true;
     return text + expand("\nfloat map(vec3 p) { float a = p.x, b = p.y; " + locals +
                              " @s @s @s @s return a + b + c + total + q.x + q.y + q.z + list[1] + "
-                             "list[n & 3] + part.at.y + float((n + part.count + calls) & 15); }", 4);
+                             "list[n & 3] + part.at.y + float((n + part.count + calls) & 15); }",
+                         4);
   }
 
  private:
@@ -39,12 +42,29 @@ class Writer {
     switch (kind) {
       case 'f':
         return {{"a", "b", "c", "p.x", "p.y", "q.z", "total", "@k", "part.at.x", "list[2]"},
-                {"(@f + @f)", "(@f - @f)", "(@f * @f)", "(@f / (1.5 + abs(@f)))", "(@f * @k + @k)",
-                 "min(@f, @f)", "max(@f, -(@f))", "sin(@f)", "cos(@f * @k)", "length(@v)",
-                 "dot(@v, @v)", "mix(@f, @f, clamp(@f, 0., 1.))", "smoothstep(-1., 2., @f)",
-                 "(@b ? @f : @f)", "float(@i & 7)", "table[(@i & 255) % 5]", "list[@i & 3]",
-                 "q[@i & 1]", "sqrt(abs(@f) + .1)", "exp(tame(@f) * .3)", "(abs(@f) - @k)",
-                 "length(max(abs(@v) - .4, 0.))", "log(1. + abs(@f))"}};
+                {"(@f + @f)",
+                 "(@f - @f)",
+                 "(@f * @f)",
+                 "(@f / (1.5 + abs(@f)))",
+                 "(@f * @k + @k)",
+                 "min(@f, @f)",
+                 "max(@f, -(@f))",
+                 "sin(@f)",
+                 "cos(@f * @k)",
+                 "length(@v)",
+                 "dot(@v, @v)",
+                 "mix(@f, @f, clamp(@f, 0., 1.))",
+                 "smoothstep(-1., 2., @f)",
+                 "(@b ? @f : @f)",
+                 "float(@i & 7)",
+                 "table[(@i & 255) % 5]",
+                 "list[@i & 3]",
+                 "q[@i & 1]",
+                 "sqrt(abs(@f) + .1)",
+                 "exp(tame(@f) * .3)",
+                 "(abs(@f) - @k)",
+                 "length(max(abs(@v) - .4, 0.))",
+                 "log(1. + abs(@f))"}};
       case 'v':
         return {{"p", "q", "q.zxy", "vec3(a, b, @k)"},
                 {"(@v - @v)", "(@v * @f)", "cross(@v, @v)", "abs(@v)", "vec3(@f, @f, @f)",
@@ -128,7 +148,8 @@ TEST_CASE("built-in functions and operators give what llvmpipe gives") {
       "dot(transpose(m) * matrixCompMult(m, m) * w, p) + (inverse(mat2(m) + mat2(9)) * p.xy).y",
       "dot(outerProduct(p, q.xy) * w.xy, w) + dot(p * mat2x3(p, q), w.xy) + m[u.x % 3u][u.y % 3u]",
       "dot(transpose(mat2x3(p, q)) * mat4x3(p, q, w, -p) * vec4(w, 2), w.xy)",
-      "float(bitCount(u.x) + findMSB(u.y) + 3 * findLSB(u.z) + 5 * findMSB(i.x) + findMSB(u.x << 20))",
+      "float(bitCount(u.x) + findMSB(u.y) + 3 * findLSB(u.z) + 5 * findMSB(i.x) + findMSB(u.x << "
+      "20))",
       "float(bitfieldReverse(u.x) >> 20 ^ bitfieldInsert(u.x, u.y, 3, 5) & 4095u)",
       "float(bitfieldExtract(u.x, 4, 9)) + float(bitfieldExtract(int(u.y), 2, i.x & 7))",
       "float(u.x / (u.y % 9u + 1u) % 1000u) + float(i.x * 37 / (i.y | 1)) + float(u.z % 16u)",
@@ -144,7 +165,9 @@ TEST_CASE("built-in functions and operators give what llvmpipe gives") {
     INFO(expression);
     CHECK(share_off("float map(vec3 p) { vec3 q = p.yzx * .9 + .2, w = vec3(1, .7, -.4);"
                     "mat3 m = mat3(p, q * q, w); ivec3 i = ivec3(p * 4.); float f; int n;"
-                    "uvec3 u = floatBitsToUint(p) >> 9; return " + expression + "; }", 1e-4F) == 0);
+                    "uvec3 u = floatBitsToUint(p) >> 9; return " +
+                        expression + "; }",
+                    1e-4F) == 0);
   }
 }
 
@@ -154,7 +177,8 @@ TEST_CASE("the usual hashes give what llvmpipe gives") {
                                  "fract(sin(dot(c, vec3(127.1, 311.7, 74.7))) * 43758.5453123)",
                                  "fract(1e4 * cos(17. * c.x + c.y * .1))"}) {
     INFO(hash);
-    CHECK(share_off("float map(vec3 p) { vec3 c = floor(p); return " + hash + "; }", 1e-4F, 20) == 0);
+    CHECK(share_off("float map(vec3 p) { vec3 c = floor(p); return " + hash + "; }", 1e-4F, 20) ==
+          0);
   }
 }
 

@@ -76,7 +76,8 @@ HWY_NOINLINE float add_densities(const Subject& subject, float z, float turns, f
 }
 
 /// With a count of 0, of the pixel's own sequence.
-HWY_NOINLINE std::array<float, 2> roll_of(uint32_t x, uint32_t y, uint32_t index, uint32_t count, Use use, int depth) {
+HWY_NOINLINE std::array<float, 2> roll_of(uint32_t x, uint32_t y, uint32_t index, uint32_t count,
+                                          Use use, int depth) {
   const Dice dice = count == 0 ? pixel_dice(x, y, index, 7) : shared_dice(x, y, index, count, 7);
   const Roll roll = dice.roll(use, depth);
   return {hn::GetLane(roll.x.raw), hn::GetLane(roll.y.raw)};
@@ -124,7 +125,9 @@ void check_sampler(const Subject& subject) {
   }
   std::vector<double> counts(expected.size());
   std::mt19937 random(1);
-  const auto bin = [](double share) { return std::clamp(static_cast<int>(share * kSide), 0, kSide - 1); };
+  const auto bin = [](double share) {
+    return std::clamp(static_cast<int>(share * kSide), 0, kSide - 1);
+  };
   for (int drawn = 0; drawn < kDraws; drawn += kLanes) {
     Planes planes;
     for (float& roll : planes) roll = static_cast<float>(random() >> 8) * 0x1p-24F;
@@ -155,18 +158,20 @@ TEST_CASE(RAYLANE_TARGET_NAME ": GGX reflections match their density" * unless_s
 TEST_CASE(RAYLANE_TARGET_NAME ": aims at an environment match their density" * unless_supported()) {
   const std::vector<float> rows{0, 0.1F, 0.1F, 0.7F, 1};
   const std::vector<float> columns{0, 0.5F, 0.6F, 0.6F, 1, 0, 0.25F, 0.5F, 0.75F, 1,
-                                   0, 0, 0.1F, 0.9F, 1, 0, 0.3F, 0.4F, 1, 1};
+                                   0, 0,    0.1F, 0.9F, 1, 0, 0.3F,  0.4F, 1,     1};
   for (const float turn : {0.0F, -0.3F}) {
-    check_sampler({.sampler = Sampler::environment,
-                   .environment = {.color = {1, 1, 1}, .turn = turn,
-                                   .importance = {rows.data(), columns.data(), 4, 4}}});
+    check_sampler(
+        {.sampler = Sampler::environment,
+         .environment = {
+             .color = {1, 1, 1}, .turn = turn, .importance = {rows.data(), columns.data(), 4, 4}}});
   }
 }
 
 TEST_CASE(RAYLANE_TARGET_NAME ": aims at emitters match their density" * unless_supported()) {
   const Matrix turned{{0.48F, -0.6F, 0.64F}, {0.8F, 0, -0.6F}, {0.36F, 0.8F, 0.48F}};
-  const Emitters emitters{{{{1, 1.5F, 0}, turned, {1, 0.3F, 0.6F}}, {{-2, 0, 0.5F}, turned, {0.4F, 1, 0.7F}}},
-                          {0, 0.3F, 1}};
+  const Emitters emitters{
+      {{{1, 1.5F, 0}, turned, {1, 0.3F, 0.6F}}, {{-2, 0, 0.5F}, turned, {0.4F, 1, 0.7F}}},
+      {0, 0.3F, 1}};
   for (const Vec3f place : {Vec3f{0, 0, 0}, Vec3f{0.3F, 1, 1.5F}})
     check_sampler({.sampler = Sampler::emitter, .vector = place, .emitters = emitters});
 }
@@ -190,7 +195,8 @@ TEST_CASE(RAYLANE_TARGET_NAME ": dice are stratified at every power of two" * un
       CHECK(is_net(bits, [&](uint32_t i) { return roll_of(bits, 900, i, 0, use, bits % 3); }));
     // So are the shared dice of one pixel, and those of 4 x 4 pixels together.
     CHECK(is_net(4, [&](uint32_t i) { return roll_of(37, 5, i, 16, use, 0); }));
-    CHECK(is_net(6, [&](uint32_t i) { return roll_of(36 + i % 4, 8 + i / 4 % 4, i / 16, 4, use, 1); }));
+    CHECK(is_net(
+        6, [&](uint32_t i) { return roll_of(36 + i % 4, 8 + i / 4 % 4, i / 16, 4, use, 1); }));
   }
 }
 
