@@ -148,8 +148,8 @@ TEST_CASE("built-in functions and operators give what llvmpipe gives") {
       "dot(transpose(m) * matrixCompMult(m, m) * w, p) + (inverse(mat2(m) + mat2(9)) * p.xy).y",
       "dot(outerProduct(p, q.xy) * w.xy, w) + dot(p * mat2x3(p, q), w.xy) + m[u.x % 3u][u.y % 3u]",
       "dot(transpose(mat2x3(p, q)) * mat4x3(p, q, w, -p) * vec4(w, 2), w.xy)",
-      "float(bitCount(u.x) + findMSB(u.y) + 3 * findLSB(u.z) + 5 * findMSB(i.x) + findMSB(u.x << "
-      "20))",
+      "float(bitCount(u.x) + findMSB(u.y) + 3 * findLSB(u.z) + 5 * findMSB(i.x))",
+      "float(findMSB(u.x << 20))",
       "float(bitfieldReverse(u.x) >> 20 ^ bitfieldInsert(u.x, u.y, 3, 5) & 4095u)",
       "float(bitfieldExtract(u.x, 4, 9)) + float(bitfieldExtract(int(u.y), 2, i.x & 7))",
       "float(u.x / (u.y % 9u + 1u) % 1000u) + float(i.x * 37 / (i.y | 1)) + float(u.z % 16u)",
