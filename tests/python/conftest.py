@@ -22,5 +22,5 @@ def ball(document):
 
 @pytest.fixture
 def endless(ball):
-    """Would take many minutes, in tiles that each take little."""
-    return ball.with_changes({"/image": {"width": 4000, "height": 4000, "samples": 4096}})
+    """Would take minutes, in tiles that each take little. More samples would go in passes."""
+    return ball.with_changes({"/image": {"width": 4000, "height": 4000, "samples": 1024}})
