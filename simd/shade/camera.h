@@ -87,16 +87,22 @@ class TileCamera {
     const bool simple =
         frame_.lens.projection == Projection::perspective && frame_.lens.radius == 0;
     Sight& sight = sight_;
-    for (const int packet : packets) {
-      const Roll offset = offset_of(packet);
-      const Float x = column(packet) + offset.x;
-      const Float y = row(packet) + offset.y;
-      sight.reach[packet] = kFar;
-      if (simple) {
-        sight.directions[packet] = pinhole.direction(x, y);
-      } else {
-        cast_through_lens(packet, x, y, blurred);
+    const float left = left_;
+    const float top = top_;
+    const auto for_each_ray = [&](const auto& aim) HWY_ATTR {
+      for (const int packet : packets) {
+        const Roll offset = offset_of(packet);
+        sight.reach[packet] = kFar;
+        aim(packet, load(&kLayout.x[packet * kLanes]) + left + offset.x,
+            load(&kLayout.y[packet * kLanes]) + top + offset.y);
       }
+    };
+    if (simple) {
+      for_each_ray([&](int packet, Float x, Float y)
+                       HWY_ATTR { sight.directions[packet] = pinhole.direction(x, y); });
+    } else {
+      for_each_ray([&](int packet, Float x, Float y)
+                       HWY_ATTR { cast_through_lens(packet, x, y, blurred); });
     }
   }
 

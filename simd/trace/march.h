@@ -137,8 +137,10 @@ template <Goal kGoal, class Rays> class March {
   }
 
   HWY_NOINLINE void march_through(const Cell& cell, Program program, int count) {
-    const int flying = cell.convex ? march<true>(program, count, cell.dear)
-                                   : march<false>(program, count, cell.dear);
+    // Neighbours from a camera end together, unless a steep field makes their ways long.
+    const bool dear = cell.dear && (view_.scattered || cell.pace < 1);
+    const int flying =
+        cell.convex ? march<true>(program, count, dear) : march<false>(program, count, dear);
     for (int i = 0; i < flying; ++i) give_up(scratch_.walks[flying_[i]]);
   }
 
