@@ -162,12 +162,17 @@ class TileRenderer {
     if (frame_.integrator == Integrator::steps) tools.tracing.march.counter.steps.fill(0.0F);
     count_rays(tools.tracing, sight_.reach.data(), packets_);
     finish(Stage::camera);
+    Footprints footprints =
+        camera_footprints(frame_, sight_.directions.data(), sight_.reach.data());
+    if (frame_.lens.projection == Projection::perspective) {
+      footprints.axis = frame_.camera.forward;
+      footprints.evenness = 0;
+    }
     camera_.with_rays([&](const auto& rays) HWY_ATTR {
       trace_nearest(frame_.view, rays, packets_, near_objects_, sight_.hits, tools.tracing);
       finish(Stage::trace);
-      describe_hits(frame_, frame_.view, rays, sight_.hits, packets_,
-                    camera_footprints(frame_, sight_.directions.data(), sight_.reach.data()),
-                    channels, sight_.surfaces, tools);
+      describe_hits(frame_, frame_.view, rays, sight_.hits, packets_, footprints, channels,
+                    sight_.surfaces, tools);
     });
     finish(Stage::surface);
   }

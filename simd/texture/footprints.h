@@ -12,6 +12,9 @@ struct Footprints {
   const Float3* directions;
   const Float* lengths;
   float width, slope;
+  /// A pixel off a lens's axis is narrower. The slope is multiplied by direction·axis + evenness.
+  Vec3f axis{};
+  float evenness = 1;
 };
 
 /// The share of a pixel's width that each of its samples stands for.
@@ -23,7 +26,8 @@ class Footprint {
   HWY_INLINE Footprint(const Footprints& rays, int packet, const Float3& normal)
       : normal_(normal),
         direction_(rays.directions[packet]),
-        diameter_(mul_add(rays.lengths[packet], rays.slope, rays.width)),
+        diameter_(mul_add(rays.lengths[packet],
+                          dot_add(direction_, rays.axis, rays.evenness) * rays.slope, rays.width)),
         cosine_(max(abs(dot(normal, direction_)), 1e-6F)) {}
 
   /// Of the ellipse on the surface.
