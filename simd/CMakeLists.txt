@@ -35,7 +35,7 @@ endfunction()
 add_library(raylane_simd STATIC dispatch.cpp)
 target_link_libraries(raylane_simd PUBLIC hwy::hwy)
 raylane_compile_per_target(raylane_simd
-  "kernels.cpp;prune/survey.cpp;trace/interpreter.cpp;glsl/machine.cpp;glsl/pool.cpp;glsl/primitive.cpp")
+  "kernels.cpp;prune/survey.cpp;trace/interpreter.cpp;glsl/machine.cpp;trace/pool.cpp;glsl/primitive.cpp")
 # Its instructions jump to one another by tail calls, which only an optimized build makes.
 # GCC must also be told to interleave the work on the packets of a group.
 check_cxx_compiler_flag(-fsched-pressure RAYLANE_HAS_SCHED_PRESSURE)

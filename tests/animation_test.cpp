@@ -1,5 +1,5 @@
 // Keyframes, parameters and turntables.
-#include "core/render/state.h"
+#include "core/scene/state.h"
 #include "tests/support/files.h"
 #include "tests/support/pixels.h"
 

@@ -3,7 +3,7 @@
 
 #include <cstring>
 
-#include "core/scene/node.h"
+#include "core/nodes/node.h"
 #include "tests/support/every_type.h"
 #include "tests/support/pixels.h"
 #include "tests/support/shell.h"

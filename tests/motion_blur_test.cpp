@@ -1,6 +1,6 @@
 #include <set>
 
-#include "core/render/shutter.h"
+#include "core/animation/shutter.h"
 #include "tests/support/batch.h"
 
 namespace raylane::test {

@@ -1,5 +1,5 @@
 // The manifest, and batches that are stopped, resumed or divided.
-#include "core/render/grants.h"
+#include "core/system/grants.h"
 #include "tests/support/batch.h"
 
 namespace raylane::test {

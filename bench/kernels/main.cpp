@@ -7,7 +7,7 @@
 
 #include "bench/kernels/batch.h"
 #include "core/render/frame.h"
-#include "core/render/state.h"
+#include "core/scene/state.h"
 #include "simd/kernels.h"
 
 namespace raylane::bench {

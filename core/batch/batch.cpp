@@ -8,8 +8,8 @@
 #include <utility>
 
 #include "core/batch/job.h"
-#include "core/image/files.h"
-#include "core/render/threads.h"
+#include "core/system/files.h"
+#include "core/system/threads.h"
 
 namespace raylane {
 namespace {

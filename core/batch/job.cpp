@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 #include <tbb/task_arena.h>
 
-#include "core/batch/hash.h"
-#include "core/image/files.h"
 #include "core/image/save.h"
-#include "core/render/passes.h"
+#include "core/passes/passes.h"
 #include "core/render/render.h"
+#include "core/system/files.h"
+#include "core/system/hash.h"
 
 namespace raylane {
 namespace {

@@ -8,9 +8,9 @@
 #include <fstream>
 #include <utility>
 
-#include "core/batch/hash.h"
 #include "core/document/words.h"
-#include "core/image/files.h"
+#include "core/system/files.h"
+#include "core/system/hash.h"
 
 namespace raylane {
 namespace {

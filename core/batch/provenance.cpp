@@ -1,6 +1,6 @@
 #include "core/batch/provenance.h"
 
-#include "core/batch/hash.h"
+#include "core/system/hash.h"
 
 namespace raylane {
 

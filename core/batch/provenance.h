@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/batch/plan.h"
-#include "core/render/fingerprint.h"
+#include "core/passes/fingerprint.h"
 
 namespace raylane {
 

@@ -6,7 +6,7 @@
 #include <sstream>
 
 #include "core/document/words.h"
-#include "core/image/files.h"
+#include "core/system/files.h"
 
 namespace raylane {
 namespace {

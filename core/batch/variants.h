@@ -1,7 +1,7 @@
 // The versions of each scene that a batch asks for: lines of overrides × sweeps.
 #pragma once
 
-#include "core/render/state.h"
+#include "core/scene/state.h"
 #include "raylane/batch.hpp"
 
 namespace raylane {

@@ -9,8 +9,8 @@
 #include "core/compare/measure.h"
 #include "core/compare/pairs.h"
 #include "core/compare/pictures.h"
-#include "core/image/files.h"
-#include "core/render/threads.h"
+#include "core/system/files.h"
+#include "core/system/threads.h"
 
 namespace raylane {
 namespace {

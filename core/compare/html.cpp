@@ -5,7 +5,7 @@
 
 #include "core/compare/pictures.h"
 #include "core/compare/report.h"
-#include "core/render/threads.h"
+#include "core/system/threads.h"
 
 namespace raylane {
 namespace {

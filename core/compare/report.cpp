@@ -8,7 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/compare/pairs.h"
-#include "core/image/files.h"
+#include "core/system/files.h"
 
 namespace raylane {
 namespace {

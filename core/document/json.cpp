@@ -7,7 +7,7 @@
 
 #include "core/document/pointer.h"
 #include "core/document/words.h"
-#include "core/render/threads.h"
+#include "core/system/threads.h"
 
 namespace raylane {
 namespace {

@@ -3,13 +3,13 @@
 
 #include <bit>
 
+#include "core/animation/shutter.h"
 #include "core/export/things.h"
 #include "core/image/develop.h"
-#include "core/image/files.h"
 #include "core/render/frame.h"
-#include "core/render/shutter.h"
-#include "core/render/state.h"
-#include "core/render/threads.h"
+#include "core/scene/state.h"
+#include "core/system/files.h"
+#include "core/system/threads.h"
 #include "raylane/export.hpp"
 
 namespace raylane {

@@ -11,7 +11,7 @@
 #include "core/glsl/entry.h"
 #include "core/glsl/generate.h"
 #include "core/glsl/unfold.h"
-#include "core/image/files.h"
+#include "core/system/files.h"
 
 namespace raylane::glsl {
 namespace {

@@ -11,7 +11,7 @@
 #include <set>
 #include <sstream>
 
-#include "core/image/files.h"
+#include "core/system/files.h"
 
 namespace raylane::glsl {
 namespace {

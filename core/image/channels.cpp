@@ -13,7 +13,7 @@
 #include <array>
 #include <limits>
 
-#include "core/image/files.h"
+#include "core/system/files.h"
 
 namespace raylane {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "core/document/words.h"
 #include "core/image/layers.h"
-#include "core/image/pixel_memory.h"
+#include "core/system/pixel_memory.h"
 
 namespace raylane {
 namespace {

@@ -9,7 +9,7 @@
 #include <span>
 #include <vector>
 
-#include "core/image/files.h"
+#include "core/system/files.h"
 #include "raylane/error.hpp"
 
 namespace raylane {

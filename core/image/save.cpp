@@ -10,9 +10,9 @@
 #include "core/image/data_png.h"
 #include "core/image/develop.h"
 #include "core/image/exr.h"
-#include "core/image/files.h"
 #include "core/image/layers.h"
-#include "core/render/threads.h"
+#include "core/system/files.h"
+#include "core/system/threads.h"
 
 namespace raylane {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "core/scene/transform.h"
+#include "core/nodes/transform.h"
 
 namespace raylane {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <functional>
 
-#include "core/scene/node.h"
+#include "core/nodes/node.h"
 
 namespace raylane {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/lower/expression.h"
-#include "core/scene/node.h"
+#include "core/nodes/node.h"
 
 namespace raylane {
 

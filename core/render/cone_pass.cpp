@@ -2,9 +2,9 @@
 
 #include <tbb/parallel_for.h>
 
-#include "core/image/pixel_memory.h"
-#include "core/render/workspace.h"
-#include "core/scene/geometry.h"
+#include "core/nodes/geometry.h"
+#include "core/system/pixel_memory.h"
+#include "core/system/workspace.h"
 
 namespace raylane {
 namespace {

@@ -5,12 +5,12 @@
 
 #include <cmath>
 
-#include "core/image/files.h"
 #include "core/image/layers.h"
-#include "core/render/passes.h"
-#include "core/render/state.h"
-#include "core/render/targets.h"
-#include "core/render/threads.h"
+#include "core/passes/passes.h"
+#include "core/scene/state.h"
+#include "core/system/files.h"
+#include "core/system/targets.h"
+#include "core/system/threads.h"
 
 namespace raylane {
 namespace {

@@ -8,9 +8,9 @@
 #include <utility>
 
 #include "core/render/frame.h"
-#include "core/render/state.h"
-#include "core/render/targets.h"
-#include "core/render/workspace.h"
+#include "core/scene/state.h"
+#include "core/system/targets.h"
+#include "core/system/workspace.h"
 
 namespace raylane {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <chrono>
 
-#include "core/render/accumulation.h"
+#include "core/passes/accumulation.h"
 #include "core/render/canvas.h"
 #include "core/render/cone_pass.h"
 

@@ -4,8 +4,8 @@
 #include <filesystem>
 #include <memory>
 
-#include "core/image/texture.h"
-#include "core/scene/read_model.h"
+#include "core/nodes/read_model.h"
+#include "core/texture/texture.h"
 #include "raylane/image.hpp"
 #include "simd/data/frame.h"
 

@@ -1,8 +1,8 @@
 // Reads the top level of a scene, and the image.
 #include <fmt/format.h>
 
+#include "core/animation/timeline.h"
 #include "core/scene/description.h"
-#include "core/scene/timeline.h"
 
 namespace raylane {
 namespace {

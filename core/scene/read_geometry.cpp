@@ -1,6 +1,6 @@
 // Reads a scene's objects, and finds those that can share one solid.
+#include "core/nodes/globes.h"
 #include "core/scene/description.h"
-#include "core/scene/globes.h"
 
 namespace raylane {
 namespace {

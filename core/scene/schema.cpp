@@ -3,8 +3,8 @@
 
 #include <map>
 
+#include "core/animation/timeline.h"
 #include "core/scene/description.h"
-#include "core/scene/timeline.h"
 #include "raylane/scene.hpp"
 
 namespace raylane {

@@ -3,7 +3,7 @@
 #include "core/glsl/sampling/lookout.h"
 #include "core/glsl/sampling/sampling.h"
 #include "core/glsl/shader.h"
-#include "core/image/files.h"
+#include "core/system/files.h"
 
 namespace raylane {
 namespace {

@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "core/image/texture.h"
-#include "core/scene/geometry.h"
+#include "core/nodes/geometry.h"
+#include "core/texture/texture.h"
 #include "simd/data/lighting.h"
 
 namespace raylane {

@@ -2,10 +2,10 @@
 // finds there depends on the ray and the cell alone, and cells may be visited in any order.
 #pragma once
 
-#include "simd/glsl/pool.h"
 #include "simd/trace/columns.h"
 #include "simd/trace/interpreter.h"
 #include "simd/trace/pack.h"
+#include "simd/trace/pool.h"
 #include "simd/trace/traverse.h"
 
 HWY_BEFORE_NAMESPACE();

@@ -4,7 +4,7 @@
 
 #include "core/glsl/sampling/samples.h"
 #include "core/glsl/sampling/sampling.h"
-#include "core/scene/geometry.h"
+#include "core/nodes/geometry.h"
 
 namespace raylane::glsl {
 namespace {
