@@ -5,6 +5,7 @@ option(RAYLANE_BUILD_TESTS "Build the tests and the benchmarks" ${PROJECT_IS_TOP
 option(RAYLANE_BUILD_COMMAND "Build the raylane command" ${PROJECT_IS_TOP_LEVEL})
 option(RAYLANE_GLSL "Render GLSL distance functions; needs glslang and SPIRV-Tools" ON)
 option(RAYLANE_INSTALL "Install raylane's files" ${PROJECT_IS_TOP_LEVEL})
+option(RAYLANE_SANITIZE "Build with ASan and UBSan, and build the fuzzers; needs Clang" OFF)
 option(RAYLANE_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -24,6 +25,12 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 add_link_options(-fno-fast-math)
 add_compile_options(-fno-fast-math -ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow
                     $<$<BOOL:${RAYLANE_WARNINGS_AS_ERRORS}>:-Werror>)
+if(RAYLANE_SANITIZE)
+  # glslang has no type information for the check of vptr. The assertions see within scratch memory.
+  set(sanitizers -fsanitize=address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all)
+  add_compile_options(${sanitizers} -D_GLIBCXX_ASSERTIONS)
+  add_link_options(${sanitizers})
+endif()
 include_directories(${PROJECT_SOURCE_DIR})
 
 find_package(fmt CONFIG REQUIRED)

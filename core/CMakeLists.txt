@@ -2,6 +2,7 @@ find_package(Eigen3 CONFIG REQUIRED)
 find_package(OpenEXR CONFIG REQUIRED)
 find_package(PNG REQUIRED)
 find_package(TBB CONFIG REQUIRED)
+find_package(Threads REQUIRED)
 pkg_check_modules(deflate REQUIRED IMPORTED_TARGET libdeflate)
 pkg_check_modules(exif REQUIRED IMPORTED_TARGET libexif)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
@@ -11,7 +12,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 if(RAYLANE_GLSL)
   list(FILTER sources EXCLUDE REGEX "/core/glsl/absent.cpp$")
 else()
-  list(FILTER sources EXCLUDE REGEX "/core/glsl/[a-z]+.cpp$")
+  list(FILTER sources EXCLUDE REGEX "/core/glsl/[^/]+$")
   list(APPEND sources glsl/absent.cpp)
 endif()
 # Compiled once, for the library and for the tests that reach its internals.
@@ -22,11 +23,10 @@ target_include_directories(raylane_core SYSTEM PUBLIC ${STB_INCLUDE_DIR})
 target_compile_definitions(raylane_core PUBLIC EIGEN_DONT_VECTORIZE PRIVATE RAYLANE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(raylane_core
   PUBLIC raylane_simd Eigen3::Eigen TBB::tbb fmt::fmt
-  PRIVATE nlohmann_json::nlohmann_json OpenEXR::OpenEXR PkgConfig::deflate PkgConfig::exif
-          PkgConfig::xxhash PNG::PNG)
+  PRIVATE nlohmann_json::nlohmann_json OpenEXR::OpenEXR OpenEXR::OpenEXRCore PkgConfig::deflate
+          PkgConfig::exif PkgConfig::xxhash PNG::PNG Threads::Threads)
 
 if(RAYLANE_GLSL)
-  find_package(Threads REQUIRED)
   find_package(SPIRV-Headers CONFIG REQUIRED)
   find_package(glslang CONFIG REQUIRED)
   pkg_check_modules(spirv_tools REQUIRED IMPORTED_TARGET SPIRV-Tools)

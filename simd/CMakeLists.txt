@@ -36,8 +36,8 @@ add_library(raylane_simd STATIC dispatch.cpp)
 target_link_libraries(raylane_simd PUBLIC hwy::hwy)
 raylane_compile_per_target(raylane_simd
   "kernels.cpp;prune/survey.cpp;trace/interpreter.cpp;glsl/machine.cpp;trace/pool.cpp;glsl/primitive.cpp")
-# Its instructions jump to one another by tail calls, which only an optimized build makes.
+# Its instructions jump to one another by tail calls, which need optimization and no sanitizer.
 # GCC must also be told to interleave the work on the packets of a group.
 check_cxx_compiler_flag(-fsched-pressure RAYLANE_HAS_SCHED_PRESSURE)
 set_source_files_properties(glsl/machine.cpp PROPERTIES COMPILE_OPTIONS
-  "-O2;$<$<BOOL:${RAYLANE_HAS_SCHED_PRESSURE}>:-fschedule-insns;-fsched-pressure>")
+  "-O2;-fno-sanitize=all;$<$<BOOL:${RAYLANE_HAS_SCHED_PRESSURE}>:-fschedule-insns;-fsched-pressure>")

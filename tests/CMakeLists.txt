@@ -47,6 +47,10 @@ target_compile_definitions(raylane_host_tests PRIVATE RAYLANE_OWN_CODE="${own_co
 target_compile_options(raylane_host_tests PRIVATE -Wno-missing-field-initializers)
 
 add_subdirectory(${PROJECT_SOURCE_DIR}/docs/examples examples)
+if(RAYLANE_SANITIZE)
+  set_property(TARGET from_c PROPERTY LINKER_LANGUAGE CXX) # for the sanitizers' run-time library
+  add_subdirectory(fuzz)
+endif()
 
 add_test(NAME references COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/references/run check ${PROJECT_BINARY_DIR})
 # The system's interpreter is the one that sees the system's packages.

@@ -21,6 +21,10 @@ constexpr float kHitSteps = 4;
 /// The share of the rays through one of the smallest boxes that hit the surface in it.
 constexpr float kHitChance = 0.5F;
 
+/// All cells together hold at most this many times an expression's terms, or else this many terms.
+/// Parts that overlap everywhere would otherwise be copied into every cell.
+constexpr float kMostCopies = 64, kTermsForAnySolid = 16e6;
+
 /// Below this many terms in all, a subtree is not worth a task of its own.
 constexpr float kTaskSize = 100;
 
@@ -88,9 +92,10 @@ class CellBuilder {
     return branch;
   }
 
-  /// The expression is already pruned to the box. Returns null where there is no surface.
+  /// The expression is already pruned to the box, and its cells may hold `copies` times its terms.
+  /// Returns null where there is no surface.
   std::unique_ptr<Branch> build(const Expression& expression, const Bounds& box, float budget,
-                                int depth) const {
+                                float copies, int depth) const {
     if (expression.empty()) return nullptr;
     const bool simplest = expression.size() == 1 && is_convex(solid_, expression);
     const bool sheds = choose_cut(box).sheds_outside;
@@ -102,6 +107,11 @@ class CellBuilder {
     Split split{
         .whole = expression, .price = Price(solid_, expression), .levels = levels, .depth = depth};
     cut_and_prune(split, box);
+    size_t terms = 0;
+    for (const Expression& part : split.parts) terms += part.size();
+    split.copies = copies * static_cast<float>(expression.size()) /
+                   static_cast<float>(std::max(terms, expression.size()));
+    if (split.copies < 1) return finish(expression, box);
     if (sheds) {
       split.budgets[split.cuts[1].inner_side] = budget;
     } else {
@@ -125,6 +135,7 @@ class CellBuilder {
     const Expression& whole;
     Price price;
     int levels, depth;
+    float copies = 0;
     std::array<Bounds, 2 << kLevels> boxes{};
     std::array<Cut, 1 << kLevels> cuts{};
     Pruned parts{};
@@ -158,7 +169,8 @@ class CellBuilder {
   std::unique_ptr<Branch> assemble(Split& split, int node, bool in_parallel) const {
     if (const int part = node - (1 << split.levels); part >= 0) {
       const Expression expression = std::move(split.parts[part]);
-      return build(expression, split.boxes[node], split.budgets[part], split.depth + split.levels);
+      return build(expression, split.boxes[node], split.budgets[part], split.copies,
+                   split.depth + split.levels);
     }
     std::array<std::unique_ptr<Branch>, 2> halves;
     for_both(in_parallel,
@@ -256,8 +268,10 @@ void build_cells(Lowered& lowered, float budget, float tolerance) {
   if (lowered.box.isEmpty()) return;
   const CellBuilder builder(lowered, tolerance);
   const Bounds box = to_bounds(lowered.box);
+  const float copies =
+      std::max(kMostCopies, kTermsForAnySolid / static_cast<float>(lowered.expression.size()));
   std::unique_ptr<Branch> root =
-      budget > 0 ? builder.build(builder.prune_to(lowered.expression, box), box, budget, 0)
+      budget > 0 ? builder.build(builder.prune_to(lowered.expression, box), box, budget, copies, 0)
                  : builder.leaf(lowered.expression, box, 0);
   if (!root) return;
   Solid& solid = lowered.solid;

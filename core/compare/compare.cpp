@@ -3,8 +3,11 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <tbb/parallel_for_each.h>
+#include <tbb/parallel_invoke.h>
+#include <tbb/task_arena.h>
 
 #include <algorithm>
+#include <future>
 
 #include "core/compare/measure.h"
 #include "core/compare/pairs.h"
@@ -80,8 +83,13 @@ bool passes_as_linear(const Channels& reference, const Channels& test, const std
 /// Fills in the figures, and returns the faults.
 std::vector<std::string> examine(ImageComparison& image, const Masks& masks,
                                  const CompareOptions& options) {
-  const Channels reference = read_channels(image.reference);
-  const Channels test = read_channels(image.test);
+  // Each is read on a thread of its own, and a fault in the reference is reported first.
+  std::packaged_task read_reference([&] { return read_channels(image.reference); });
+  std::packaged_task read_test([&] { return read_channels(image.test); });
+  tbb::this_task_arena::isolate(
+      [&] { tbb::parallel_invoke([&] { read_reference(); }, [&] { read_test(); }); });
+  const Channels reference = read_reference.get_future().get();
+  const Channels test = read_test.get_future().get();
   image.width = reference.width;
   image.height = reference.height;
   if (test.width != image.width || test.height != image.height) {

@@ -5,6 +5,8 @@
 #include <map>
 #include <set>
 
+#include "core/system/files.h"
+
 namespace raylane {
 namespace {
 
@@ -48,9 +50,7 @@ std::set<std::string> images_in(const fs::path& folder) {
 
 bool has_image_name(const fs::path& file) {
   static const std::set<std::string> extensions{".exr", ".hdr", ".jpeg", ".jpg", ".png"};
-  std::string extension = file.extension().string();
-  for (char& letter : extension) letter = std::tolower(letter, std::locale::classic());
-  return extensions.contains(extension);
+  return extensions.contains(extension_of(file));
 }
 
 std::vector<ImageComparison> find_pairs(const fs::path& reference, const fs::path& test) {

@@ -12,6 +12,7 @@
 #include "core/glsl/generate.h"
 #include "core/glsl/unfold.h"
 #include "core/system/files.h"
+#include "core/system/large_stack.h"
 
 namespace raylane::glsl {
 namespace {
@@ -168,9 +169,7 @@ template <class Work> decltype(auto) about(const Source& source, const Work& wor
   }
 }
 
-}  // namespace
-
-Specialized specialize(const Source& source, const Bindings& bindings) {
+Specialized specialize_here(const Source& source, const Bindings& bindings) {
   const std::shared_ptr<const Shader> shader = compile(source);
   const Module& module = shader->module;
   const Function& entry =
@@ -211,6 +210,18 @@ Specialized specialize(const Source& source, const Bindings& bindings) {
     throw Error(fmt::format("{}: this loop does not end within the limit of {} turns",
                             loops[loop].place, kMaxLoopTurns));
   };
+  return result;
+}
+
+}  // namespace
+
+Specialized specialize(const Source& source, const Bindings& bindings) {
+  const ReadListener::Hear hear = ReadListener::current();
+  Specialized result;
+  run_with_large_stack([&] {
+    const ReadListener listener(hear);
+    result = specialize_here(source, bindings);
+  });
   return result;
 }
 

@@ -11,13 +11,14 @@
 #include <set>
 #include <sstream>
 
+#include "core/glsl/complexity.h"
 #include "core/system/files.h"
 
 namespace raylane::glsl {
 namespace {
 
 constexpr size_t kMaxIncludeDepth = 32;
-constexpr int kMaxExpressionDepth = 2000;
+constexpr size_t kMaxIncludedFiles = 256;
 
 /// What Shadertoy declares for a source, by name.
 using Declarations = std::map<std::string, std::string>;
@@ -58,7 +59,8 @@ std::string without_version(std::string_view text) {
 
 class Includer : public glslang::TShader::Includer {
  public:
-  explicit Includer(const Source& source) : source_(source), bytes_(source.text.size()) {}
+  explicit Includer(const Source& source)
+      : source_(source), bytes_(source.text.size()), seen_(source.prelude + '\n' + source.text) {}
 
   IncludeResult* includeLocal(const char* name, const char* includer, size_t depth) override {
     const std::filesystem::path file =
@@ -68,10 +70,16 @@ class Includer : public glslang::TShader::Includer {
     std::string found;
     try {
       if (depth > kMaxIncludeDepth)
-        throw Error(fmt::format("includes are nested more than {} deep", kMaxIncludeDepth));
+        throw Error(fmt::format("includes form a cycle, or are nested more than {} deep",
+                                kMaxIncludeDepth));
       std::string text = read_file(file, kMaxSourceBytes);
       if ((bytes_ += text.size()) > kMaxSourceBytes)
         throw Error(fmt::format("more than {} bytes of source in all", kMaxSourceBytes));
+      if (files_.insert(file).second) {
+        if (files_.size() > kMaxIncludedFiles)
+          throw Error(fmt::format("more than {} files are included", kMaxIncludedFiles));
+        check_macros(file.string(), (seen_ += '\n') += text);
+      }
       texts_.push_back(without_version(text));
       includes.push_back({file, std::move(text)});
       found = file.string();
@@ -90,6 +98,8 @@ class Includer : public glslang::TShader::Includer {
  private:
   const Source& source_;
   size_t bytes_;
+  std::string seen_;  ///< the source and each file that it has included
+  std::set<std::filesystem::path> files_;
   std::deque<std::string> texts_;
   std::deque<IncludeResult> results_;
 };
@@ -103,6 +113,9 @@ std::string first_error(const std::string& log) {
   std::string error = log.substr(start, log.find('\n', start) - start);
   if (const size_t nameless = error.find("'' :  "); nameless != std::string::npos)
     error.erase(nameless, 6);
+  constexpr std::string_view kFullStack = "memory exhausted";  // of its parser
+  if (const size_t at = error.find(kFullStack); at != std::string::npos)
+    error.replace(at, kFullStack.size(), "statements or operators nest too deep");
   return error.substr(0, error.find_last_not_of(' ') + 1);
 }
 
@@ -134,21 +147,6 @@ bool mend(Declarations& uniforms, const std::string& error, const Source& source
       type = "samplerCube";
       return true;
     }
-  }
-  return false;
-}
-
-/// Whether an expression of this preprocessed text would make a tree that is too deep for glslang,
-/// which recurses over it.
-bool is_too_deep(std::string_view text) {
-  std::vector<int> starts{0};  // the depth just within each open bracket
-  int depth = 0;
-  for (const char letter : text) {
-    const auto is_one_of = [&](std::string_view set) { return set.find(letter) != set.npos; };
-    if (is_one_of("+-*/%&|^<>=?([") && ++depth > kMaxExpressionDepth) return true;
-    if (is_one_of("([")) starts.push_back(depth);
-    if (is_one_of(",;{})]")) depth = starts.back();
-    if (is_one_of(")]") && starts.size() > 1) starts.pop_back();
   }
   return false;
 }
@@ -196,9 +194,7 @@ std::string try_translation(const Source& source, const Declarations& uniforms,
   Includer first_includer(source);
   open()->preprocess(GetDefaultResources(), 450, ENoProfile, false, false, kOptions, &expanded,
                      first_includer);
-  if (is_too_deep(expanded))
-    return fmt::format("{}: an expression chains more than {} operators", source.name,
-                       kMaxExpressionDepth);
+  check_structure(source.name, expanded);
 
   const auto shader = open();
   Includer includer(source);
@@ -228,6 +224,9 @@ Translation translate(const Source& source) {
   [[maybe_unused]] static const bool started = glslang::InitializeProcess();
   if (source.text.size() + source.prelude.size() > kMaxSourceBytes)
     throw Error(fmt::format("{}: more than {} bytes of source", source.name, kMaxSourceBytes));
+  if (source.text.find('\0') != std::string::npos)
+    throw Error(fmt::format("{}: expected UTF-8 text, found a zero byte", source.name));
+  check_macros(source.name, source.prelude + '\n' + source.text);
   Declarations uniforms = shadertoy_uniforms();
   for (Translation translation;;) {
     const std::string error = try_translation(source, uniforms, translation);

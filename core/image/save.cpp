@@ -20,8 +20,7 @@ namespace {
 enum class Format { png, data_png, jpeg, hdr, exr };
 
 Format format_of(const std::filesystem::path& file, const std::vector<Layer>& layers) {
-  std::string extension = file.extension().string();
-  for (char& letter : extension) letter = std::tolower(letter, std::locale::classic());
+  const std::string extension = extension_of(file);
   if (extension == ".exr") return Format::exr;
   if (extension != ".png" && extension != ".jpg" && extension != ".jpeg" && extension != ".hdr") {
     throw Error(fmt::format(
@@ -119,7 +118,6 @@ PixelType pixel_type_for(const std::filesystem::path& file, const std::vector<La
 }
 
 std::string encode_file(const Image& image, const std::filesystem::path& file) {
-  const DefaultFloatMode float_mode;
   const Format format = format_of(file, layers_of(image));
   try {
     if (format == Format::exr) return encode_exr(image);
@@ -130,7 +128,7 @@ std::string encode_file(const Image& image, const std::filesystem::path& file) {
 }
 
 void Image::save(const std::filesystem::path& file) const {
-  write_file(file, encode_file(*this, file));
+  run_on_threads(1, [&] { write_file(file, encode_file(*this, file)); });
 }
 
 }  // namespace raylane

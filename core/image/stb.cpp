@@ -1,22 +1,12 @@
 // Compiles stb with only the decoders that raylane documents, and with libdeflate for its PNGs.
-#include <libdeflate.h>
-
-#include <cstdlib>
-#include <memory>
+#include "core/image/deflate.h"
 
 namespace {
 
-/// Level 1 is eight times as fast as stb's own compressor, and still makes smaller files.
 unsigned char* compress(const unsigned char* data, int size, int* compressed_size, int /*level*/) {
-  const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(
-      libdeflate_alloc_compressor(1), libdeflate_free_compressor);
-  if (!compressor) return nullptr;
-  const size_t room = libdeflate_zlib_compress_bound(compressor.get(), size);
-  auto* compressed = static_cast<unsigned char*>(std::malloc(room));  // stb frees it
-  if (compressed != nullptr)
-    *compressed_size =
-        static_cast<int>(libdeflate_zlib_compress(compressor.get(), data, size, compressed, room));
-  return compressed;
+  raylane::Deflated deflated = raylane::deflate({data, static_cast<size_t>(size)});
+  *compressed_size = static_cast<int>(deflated.size);
+  return deflated.bytes.release();  // stb frees it
 }
 
 }  // namespace
@@ -30,5 +20,6 @@ unsigned char* compress(const unsigned char* data, int size, int* compressed_siz
 #include <stb_image.h>
 
 #define STBIW_ZLIB_COMPRESS compress
+#define STBIW_CRC32(bytes, size) libdeflate_crc32(0, bytes, size)
 #define STB_IMAGE_WRITE_IMPLEMENTATION
 #include <stb_image_write.h>

@@ -108,13 +108,17 @@ Cell compile(const Solid& solid, const Expression& expression, std::vector<Instr
     return term.is_primitive() &&
            std::holds_alternative<Scripted>(solid.primitives[term.index].shape);
   };
+  const auto displaces = [](const Term& term) { return term.combine == Combine::displace; };
+  const float steepness = solid.steepness > 1 ? steepness_of(solid, expression) : 1;
   return {first,
           static_cast<uint32_t>(code.size()) - first,
           coat_of(solid, expression),
           is_convex(solid, expression),
           expression.size() > 8 || cost_of(solid, expression) > 120,
           solid.has_scripts && std::ranges::any_of(expression, is_script),
-          solid.steepness > 1 ? 1 / steepness_of(solid, expression) : 1};
+          steepness > 1.5F && std::ranges::any_of(expression, displaces) &&
+              cost_of(solid, expression) > 100,
+          1 / steepness};
 }
 
 bool is_convex(const Solid& solid, const Expression& expression) {

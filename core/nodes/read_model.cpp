@@ -19,6 +19,23 @@ template <class Map> auto& find_named(std::string_view what, const Value& name, 
   throw Fault(name, unknown_name(what, name.text(), names));
 }
 
+/// Of a tree that has not been checked yet.
+size_t count_nodes(const Value& root) {
+  size_t count = 0;
+  for (std::vector<const Value*> pending{&root}; !pending.empty();) {
+    const Value& node = *pending.back();
+    pending.pop_back();
+    if (node.kind() != Value::Kind::record) continue;
+    if (++count > kMaxNodes) fail_too_many_nodes(root);
+    if (const Value* only = node.find("child")) pending.push_back(only);
+    if (const Value* children = node.find("children");
+        children != nullptr && children->kind() == Value::Kind::list) {
+      for (const Value& each : children->list()) pending.push_back(&each);
+    }
+  }
+  return count;
+}
+
 /// The shapes that the model uses must be measured already.
 void measure_all(Model& model) {
   size_t size = model.nodes.size();
@@ -104,6 +121,7 @@ Model ModelReader::read(const Value& object) {
 /// Breadth first.
 Model ModelReader::parse(const Value& object) {
   Model model;
+  model.nodes.reserve(count_nodes(object));
   std::vector<const Value*> sources{&object};
   for (size_t index = 0; index < sources.size(); ++index) {
     const NodeType& type = type_of(*sources[index], node_types());
@@ -123,7 +141,7 @@ Model ModelReader::parse(const Value& object) {
       for (const Value& child : fields["children"].list()) sources.push_back(&child);
     }
     node.child_count = static_cast<uint32_t>(sources.size()) - node.first_child;
-    if (index == 0) model.nodes.reserve(sources.size());
+
     model.nodes.push_back(std::move(node));
   }
   return model;

@@ -107,7 +107,7 @@ NodeType script_type() {
 
 bool is_script(const std::filesystem::path& file) {
   constexpr std::array kExtensions{".glsl", ".frag", ".fs", ".fsh"};
-  return std::ranges::count(kExtensions, file.extension().string()) > 0;
+  return std::ranges::count(kExtensions, extension_of(file)) > 0;
 }
 
 void ScriptReader::read(const Fields& fields, Leaf& leaf) {

@@ -65,7 +65,7 @@ int Passes::end_of_next_pass() const {
 void Passes::run_pass(int end, const Report& report) {
   const Clock::time_point start = Clock::now();
   const double work = work_until(end);
-  if (shutter_) loop_ = TileLoop(shutter_->at(shutter_share(reached_)), options_);
+  if (shutter_) loop_ = loop_.with(shutter_->at(shutter_share(reached_)));
   loop_.advance(canvas_, report, open_, sums_, end);
   pace_ = (Clock::now() - start) / work;
   last_length_ = end - reached_;
@@ -74,7 +74,7 @@ void Passes::run_pass(int end, const Report& report) {
 
 void Passes::use_total(int total) {
   scene_ = scene_.with("/image/samples", total);
-  loop_ = TileLoop(scene_, options_);
+  loop_ = loop_.with(scene_);
   if (shutter_) shutter_.emplace(scene_);
 }
 

@@ -119,6 +119,10 @@ Frame make_frame(const Description& description, const World& world) {
   for (const LightSource& source : lighting.sources)
     frame.lights.push_back(place_light(source, frame));
   set_method(description.method, frame);
+  frame.view.sends_on =
+      !frame.is_plain() || std::ranges::any_of(frame.lights, [&](const Light& light) {
+        return frame.may_be_shadowed(light);
+      });
   return frame;
 }
 

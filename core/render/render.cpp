@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/image/layers.h"
+#include "core/image/save.h"
 #include "core/passes/passes.h"
 #include "core/scene/state.h"
 #include "core/system/files.h"
@@ -46,19 +47,20 @@ class Reporter {
   double told_ = 0;
 };
 
-Rendering render_canvas(const Scene& scene, const Canvas& canvas, const RenderOptions& options) {
+Rendering render_canvas(const Scene& scene, const Canvas& canvas, const RenderOptions& options,
+                        std::atomic<bool>& lost_rays) {
   const Clock::time_point start = Clock::now();
   Reporter reporter(options);
   const Canvas sampled = canvas.only([](Layer layer) { return layer_facts(layer).is_sampled; });
   if (scene.samples() == 1 || sampled.empty()) {
-    TileLoop(scene, options).render(canvas, reporter.between(0, 1));
+    TileLoop(scene, options, lost_rays).render(canvas, reporter.between(0, 1));
     return {scene.samples(), {}};
   }
 
   SideFiles files(scene, sampled, options);
   std::optional<Accumulation> recalled =
       files.recall(options.time_limit > 0 && !can_stop_early(scene) ? 2 : scene.samples());
-  TileLoop loop(scene, options);
+  TileLoop loop(scene, options, lost_rays);
   int finished_tiles = 0;
   if (!recalled && !needs_passes(scene, options)) {
     const Seconds interval = files.shortest_interval();
@@ -119,7 +121,14 @@ Rendering render_buffers(const Scene& scene, std::span<const Buffer> buffers,
   const Canvas canvas(buffers, scene.region(options), scene.image_settings());
   if (options.statistics != nullptr) *options.statistics = blank_statistics();
   Rendering rendering{};
-  run_on_threads(options.threads, [&] { rendering = render_canvas(scene, canvas, options); });
+  std::atomic<bool> lost_rays = false;
+  run_on_threads(options.threads,
+                 [&] { rendering = render_canvas(scene, canvas, options, lost_rays); });
+  if (lost_rays) {
+    notify(options,
+           "some parallel rays ran out of steps in open space, as beside an endless row, and count "
+           "as misses");
+  }
   return rendering;
 }
 
@@ -171,7 +180,7 @@ int Scene::render_file(const std::filesystem::path& file, const std::vector<Laye
                        const RenderOptions& options) const {
   Image image = make_image(layers, options, pixel_type_for(file, layers_to_render(*this, layers)));
   const Rendering rendering = render_image(*this, image, options);
-  image.save(file);
+  run_on_threads(options.threads, [&] { write_file(file, encode_file(image, file)); });
   rendering.clean_up();
   return rendering.samples;
 }

@@ -78,9 +78,10 @@ Statistics blank_statistics() {
   return blank;
 }
 
-TileLoop::TileLoop(Scene scene, const RenderOptions& options)
+TileLoop::TileLoop(Scene scene, const RenderOptions& options, std::atomic<bool>& lost_rays)
     : scene_(std::move(scene)),
       kernels_(&kernels_named(options.simd)),
+      options_(&options),
       statistics_(options.statistics) {
   const Scene::State& state = scene_.state();
   const Clock::time_point start = Clock::now();
@@ -88,6 +89,7 @@ TileLoop::TileLoop(Scene scene, const RenderOptions& options)
   const Clock::time_point built = Clock::now();
 
   frame_ = make_frame(state.description, *world_);
+  frame_.view.lost_rays = &lost_rays;
   if (options.packets_in_flight > 0) frame_.view.packets_in_flight = options.packets_in_flight;
   if (options.prune) {
     cones_.emplace(*kernels_, frame_, scene_.region(options),

@@ -18,7 +18,11 @@ using Report = std::function<void(double)>;
 class TileLoop {
  public:
   /// Builds the acceleration and traces the cones. Adds to the options' statistics, as do the rest.
-  TileLoop(Scene scene, const RenderOptions& options);
+  /// `lost_rays` is as in View.
+  TileLoop(Scene scene, const RenderOptions& options, std::atomic<bool>& lost_rays);
+
+  /// The same render, of a changed scene.
+  TileLoop with(Scene scene) const { return {std::move(scene), *options_, *frame_.view.lost_rays}; }
 
   /// Renders each tile from `first` on with all its samples at once. It begins none after the
   /// deadline, and returns the first that it left out, or else the number of tiles.
@@ -38,6 +42,7 @@ class TileLoop {
 
   Scene scene_;
   const Kernels* kernels_;
+  const RenderOptions* options_;
   Statistics* statistics_;
   std::shared_ptr<const World> world_;
   Frame frame_;

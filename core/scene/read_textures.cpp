@@ -77,7 +77,7 @@ NamedTexture read_texture(const std::string& name, const Value& object, Palette&
   } else if (fields.has("pattern")) {
     return texture;
   } else if (fields.has("file")) {
-    source.file = folder / fields["file"].text();
+    source = TextureSource::of_file(folder / fields["file"].text());
   } else {
     throw Fault(object, "the key \"file\" is missing, and there is no \"pattern\"");
   }

@@ -6,6 +6,7 @@
 
 #include <array>
 #include <cstdio>
+#include <locale>
 #include <memory>
 #include <utility>
 
@@ -65,8 +66,16 @@ ReadListener::ReadListener(const Hear& hear) : outer_(std::exchange(listener, &h
 
 ReadListener::~ReadListener() { listener = outer_; }
 
+ReadListener::Hear ReadListener::current() { return listener != nullptr ? *listener : Hear(); }
+
 void ReadListener::announce(const fs::path& file) {
   if (listener != nullptr && *listener) (*listener)(file);
+}
+
+std::string extension_of(const fs::path& file) {
+  std::string extension = file.extension().string();
+  for (char& letter : extension) letter = std::tolower(letter, std::locale::classic());
+  return extension;
 }
 
 std::string read_file(const fs::path& file, uintmax_t max_bytes) {

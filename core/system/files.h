@@ -27,12 +27,17 @@ class ReadListener {
   ReadListener(const ReadListener&) = delete;
   ReadListener& operator=(const ReadListener&) = delete;
 
+  /// This thread's, to pass on to another that reads for it.
+  static Hear current();
   /// For readers other than read_file.
   static void announce(const std::filesystem::path& file);
 
  private:
   const Hear* outer_;
 };
+
+/// With its dot, and in lower case.
+std::string extension_of(const std::filesystem::path& file);
 
 std::string read_file(const std::filesystem::path& file, uintmax_t max_bytes);
 

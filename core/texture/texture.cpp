@@ -5,23 +5,21 @@
 #include "core/image/channels.h"
 
 namespace raylane {
-namespace {
 
-std::filesystem::path identity_of(const TextureSource& source) {
+TextureSource TextureSource::of_file(const std::filesystem::path& file) {
   std::error_code ignored;  // a path that leads nowhere is reported when it is read
-  return source.memory ? "" : std::filesystem::canonical(source.file, ignored);
+  return {file, {}, std::filesystem::canonical(file, ignored)};
 }
-
-}  // namespace
 
 TexturePicture::TexturePicture(const TextureSource& source)
     : source_(source),
-      identity_(identity_of(source)),
+
       raster_(source.memory ? source.memory->raster() : read_rgb(source.file)) {}
 
 bool TexturePicture::is_from(const TextureSource& other) const {
   if (source_.memory || other.memory) return source_.memory == other.memory;
-  return source_.file == other.file || (!identity_.empty() && identity_ == identity_of(other));
+  return source_.file.native() == other.file.native() ||
+         (!other.identity.empty() && source_.identity.native() == other.identity.native());
 }
 
 Encoding TexturePicture::default_encoding(TextureUse use) const {

@@ -16,6 +16,9 @@ namespace raylane {
 struct TextureSource {
   std::filesystem::path file;  ///< or, for a picture from memory, the texture's name
   std::optional<Texture> memory;
+  std::filesystem::path identity{};  ///< the same however the file is spelled; may be empty
+
+  static TextureSource of_file(const std::filesystem::path& file);
 };
 
 /// Whether a texture holds colours, or data such as heights. By default, only colours in integers
@@ -39,7 +42,7 @@ class TexturePicture {
 
  private:
   TextureSource source_;
-  std::filesystem::path identity_;
+
   Raster raster_;
   mutable std::mutex mutex_;
   mutable std::list<Texels> made_;

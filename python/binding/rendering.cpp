@@ -43,6 +43,11 @@ class Watcher {
   Clock::time_point due_;
 };
 
+void warn(const std::string& message) {
+  const nb::gil_scoped_acquire gil;
+  if (PyErr_WarnEx(PyExc_RuntimeWarning, message.c_str(), 2) != 0) throw nb::python_error();
+}
+
 /// From a raylane.LongRender, which must outlive the options.
 RenderOptions options_of(nb::handle given) {
   const auto path = [&](const char* name) {
@@ -66,6 +71,7 @@ RenderOptions options_of(nb::handle given) {
 RenderOptions options_of(const Crop& crop, int threads, const std::string& simd,
                          const Progress& progress, nb::handle long_render) {
   RenderOptions options = long_render.is_none() ? RenderOptions() : options_of(long_render);
+  if (long_render.is_none()) options.notify = warn;
   if (crop) options.crop = Region{(*crop)[0], (*crop)[1], (*crop)[2], (*crop)[3]};
   options.threads = threads;
   options.simd = simd;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <cstddef>
 #include <optional>
 
@@ -37,6 +38,9 @@ struct View {
   bool lifted = false;     ///< rays start clear of the surface that they leave
   bool parallel = false;   ///< rays have a width, and do not widen
   bool scattered = false;  ///< neighbouring rays have little in common
+  bool sends_on = true;    ///< further rays leave the hits
+  /// If not null, is set once a ray has run out of steps and counts as a miss.
+  std::atomic<bool>* lost_rays = nullptr;
 
   View for_bounces() const {
     View view = *this;
@@ -80,6 +84,9 @@ struct Frame {
   ChannelSet channels{Channel::albedo};  ///< that any of the materials uses
 
   bool has(Channel channel) const { return channels.has(channel); }
+  bool may_be_shadowed(const Light& light) const {
+    return light.behind_planes || !view.world->tree.empty();
+  }
   /// Whether the first samples must serve as well as all: then none depends on their number.
   bool is_open_ended() const { return integrator == Integrator::path || noise_target > 0; }
   /// Whether the light at a point is one short formula.

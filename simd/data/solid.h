@@ -106,6 +106,7 @@ struct Cell {
   bool convex;
   bool dear;      ///< a step costs far more than moving a ray to another lane
   bool scripted;  ///< holds GLSL, whose bound is only an estimate
+  bool rough;     ///< holds a steep displacement, whose bound is far above its usual slope
   float pace;     ///< 1 / the Lipschitz bound: the share of a value that is a safe step
 };
 

@@ -16,8 +16,7 @@ inline void shade_plain(const Frame& frame, const Hits& hits, const Surfaces& su
   const size_t passes = std::max<size_t>(frame.lights.size(), 1);
   for (size_t pass = 0; pass < passes; ++pass) {
     const Light light = frame.lights.empty() ? Light{} : frame.lights[pass];
-    const bool shadowed =
-        !frame.lights.empty() && (light.behind_planes || !frame.view.world->tree.empty());
+    const bool shadowed = !frame.lights.empty() && frame.may_be_shadowed(light);
     if (shadowed)
       cast_shadows(frame.view.for_shadows(false), light, surfaces, packets, shadows, scratch);
     for (const int packet : packets) {

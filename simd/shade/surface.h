@@ -13,7 +13,8 @@ constexpr float kLift = 4;
 
 struct Surfaces {
   PerPacket<Float3> position;
-  /// Where the next rays leave from. In a corner, `position` may lie beyond the other wall.
+  /// Where the next rays leave from, if View::sends_on. In a corner, `position` may lie beyond the
+  /// other wall.
   PerPacket<Float3> foot;
   PerPacket<Float3> normal;    ///< a unit vector on the side that the ray came from; 0 on a miss
   PerPacket<Float> tolerance;  ///< how near the surface a point may be and count as on it
@@ -30,8 +31,7 @@ template <class T> HWY_INLINE void assign(T& to, Mask lanes, const T& value) {
 }
 
 HWY_INLINE void set_surface(Surfaces& surfaces, int packet, Mask lanes, const Float3& position,
-                            const Float3& foot, const Float3& normal, Float tolerance) {
-  assign(surfaces.foot[packet], lanes, foot);
+                            const Float3& normal, Float tolerance) {
   assign(surfaces.position[packet], lanes, position);
   assign(surfaces.normal[packet], lanes, normal);
   assign(surfaces.tolerance[packet], lanes, tolerance);
@@ -75,9 +75,12 @@ void find_plane_surface(const View& view, const Patch& patch, const Rays rays, S
     const Float side = side_of(-plane(rays.origin[packet]));
     if (sided) assign(surfaces.side[packet], patch.lanes[i], side);
     const Float3 point = rays.end(packet);
-    set_surface(surfaces, packet, patch.lanes[i], point, point, broadcast(plane.normal) * side,
+    set_surface(surfaces, packet, patch.lanes[i], point, broadcast(plane.normal) * side,
                 mul_add(rays.reach[packet], spread, rays.tolerance[packet]));
   }
+  if (!view.sends_on) return;
+  for (int i = 0, count = patch.count; i < count; ++i)
+    assign(surfaces.foot[patch.packets[i]], patch.lanes[i], surfaces.position[patch.packets[i]]);
   step_out_of_wedges(view, patch, rays, surfaces);
 }
 
@@ -111,8 +114,8 @@ HWY_INLINE void land(const Rays& rays, int packet, Mask lanes, const Dual& field
   // One that is stopped where it starts has crossed nothing, whichever way it points.
   const Float side = side_of(
       select(equal(rays.reach[packet], 0.0F), -height, select(skims, Float(-1.0F), approach)));
-  set_surface(surfaces, packet, lanes, position, mul_add(normal, -height, rays.end(packet)),
-              normal * side, tolerance);
+  set_surface(surfaces, packet, lanes, position, normal * side, tolerance);
+  assign(surfaces.foot[packet], lanes, mul_add(normal, -height, rays.end(packet)));
   assign(surfaces.side[packet], lanes, side);
   assign(rays.reach[packet], lanes, t);
 }
@@ -157,8 +160,10 @@ void find_surface(const View& view, const Patch& patch, const Rays& rays, Surfac
   if (patch.object != nullptr) return find_solid_surface(view, patch, rays, surfaces, registers);
   if (patch.thing != kNothing) return find_plane_surface(view, patch, rays, surfaces);
   const Float3 zero = broadcast({});
-  for (int i = 0; i < patch.count; ++i)
-    set_surface(surfaces, patch.packets[i], patch.lanes[i], zero, zero, zero, 0.0F);
+  for (int i = 0; i < patch.count; ++i) {
+    set_surface(surfaces, patch.packets[i], patch.lanes[i], zero, zero, 0.0F);
+    assign(surfaces.foot[patch.packets[i]], patch.lanes[i], zero);
+  }
 }
 
 }  // namespace raylane::HWY_NAMESPACE

@@ -4,67 +4,19 @@
 #include <cstddef>
 
 #include "simd/glsl/machine.h"
-#include "simd/numbers/compress.h"
-#include "simd/trace/stride.h"
+#include "simd/trace/quarry.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace raylane::HWY_NAMESPACE {
 namespace {
 
-/// A ray that needs more counts as a hit if it is grazing the surface, and else as a miss.
-constexpr int kMaxRounds = 2000;
-
-/// Most rays end soon. The few others would leave the machine's lanes idle, so they go on by
+/// Most rays end soon. The few others would leave the GLSL machine's lanes idle, so they go on by
 /// several guessed steps at once. That depends on no ray but their own.
 constexpr int steps_in_round(int round) { return round < 12 ? 1 : round < 24 ? 2 : 4; }
 
 constexpr int kBatch = 2 * kGroupPackets;
 
-template <class T> HWY_INLINE Float* floats_of(T& value) {
-  return reinterpret_cast<Float*>(&value);
-}
-
 }  // namespace
-
-struct Pool::Member {
-  Stride stride;
-  Float3 origin, direction;
-  Float home;         ///< the ray's number in its stream
-  Float evaluations;  ///< so far
-};
-
-/// `offset` is the value's within a Member.
-template <class T> HWY_INLINE T Pool::read(size_t offset, int packet) const {
-  T value;
-#pragma GCC unroll 32
-  for (int i = 0; i < kFloatsIn<T>; ++i)
-    floats_of(value)[i] = load(&columns_[offset / sizeof(Float) + i][packet * kLanes]);
-  return value;
-}
-
-template <class T> HWY_INLINE void Pool::write(size_t offset, int packet, const T& value) {
-  T copy = value;
-#pragma GCC unroll 32
-  for (int i = 0; i < kFloatsIn<T>; ++i)
-    store(floats_of(copy)[i], &columns_[offset / sizeof(Float) + i][packet * kLanes]);
-}
-
-HWY_INLINE void Pool::append(const Member& member, Mask lanes) {
-  static_assert(kFloatsIn<Member> == kColumns);
-  Member copy = member;
-  const int at = size_;
-  size_ += count_true(lanes);
-  const Compression compress(lanes);
-#pragma GCC unroll 32
-  for (int i = 0; i < kColumns; ++i)
-    compress(to_bits(floats_of(copy)[i]), reinterpret_cast<int32_t*>(&columns_[i][at]));
-}
-
-/// Fills the last packet with rays that are done.
-HWY_INLINE void Pool::pad() {
-  for (auto& column : columns_) store(0.0F, &column[size_]);
-  store(static_cast<float>(kStreamRays), &columns_[offsetof(Member, home) / sizeof(Float)][size_]);
-}
 
 void Pool::add(int packet, const Entrant& ray) {
   const Stride stride{.t = ray.start,
@@ -80,25 +32,28 @@ void Pool::add(int packet, const Entrant& ray) {
   packets_[packet_count_++] = static_cast<uint16_t>(packet);
   store(kInfinity, &found_[packet * kLanes]);
   store(0.0F, &evaluations_[packet * kLanes]);
-  append({stride, ray.origin, ray.direction, hn::Iota(FloatTag{}, packet * kLanes), 1.0F},
-         ray.lanes);
+  members_.add({stride, ray.origin, ray.direction, hn::Iota(IntTag{}, packet * kLanes), 1.0F},
+               ray.lanes);
 }
 
 template <Goal kGoal> class Pool::Run {
  public:
   HWY_INLINE Run(Pool& pool, const PoolTask& task, Registers<Float>& registers)
       : pool_(pool),
+        members_(pool.members_),
         task_(task),
-        strider_{task.spread, task.cell.pace},
+        strider_{task.view.spread, task.cell.pace},
         program_(program_of(task.solid, task.cell)),
-        registers_(registers) {}
+        registers_(registers),
+        group_(task.cell.scripted ? kGroupPackets : 1) {}
 
   void march() {
     list_packets();
     in_batches(kBatch, [&](PacketList batch) HWY_ATTR { begin(batch); });
-    for (int round = 1; walking_ > 0 && round < kMaxRounds; ++round) {
-      const int steps = steps_in_round(round);
-      if (worth_closing_ranks(kGroupPackets / steps)) close_ranks();
+    const int rounds = task_.cell.scripted ? kMaxSteps / 4 : kMaxSteps;
+    for (int round = 1; walking_ > 0 && round < rounds; ++round) {
+      const int steps = task_.cell.scripted ? steps_in_round(round) : 1;
+      if (worth_closing_ranks(std::max(group_ / steps, 1))) close_ranks();
       in_batches(kBatch / steps, [&](PacketList batch) HWY_ATTR {
         if (steps == 1) advance<1>(batch, round % 3 == 0);
         if (steps == 2) advance<2>(batch, round % 2 == 0);
@@ -107,20 +62,21 @@ template <Goal kGoal> class Pool::Run {
     }
     for (const int packet : std::span(active_).first(count_)) {
       Stride stride = stride_of(packet);
-      const Mask grazes = stride.radius < strider_.tolerance_at(stride, stride.t) * 4.0F;
-      strider_.settle(stride, strider_.kCone ? stride.walking() : stride.walking() & grazes,
-                      stride.t);
-      pool_.write(0, packet, stride);
+      const Mask in_open_space = stride.radius > strider_.tolerance_at(stride, stride.t) * 4.0F;
+      strider_.settle(stride, out_of_steps(task_.view, stride.walking(), in_open_space), stride.t);
+      members_.write(packet, stride);
     }
-    for (int packet = 0; packet * kLanes < pool_.size_; ++packet) report(packet);
+    for (int packet = 0; packet < members_.packet_count(); ++packet) report(packet);
   }
 
  private:
-  HWY_INLINE Stride stride_of(int packet) const { return pool_.read<Stride>(0, packet); }
+  HWY_INLINE Stride stride_of(int packet) const { return members_.read<Stride>(packet); }
 
   HWY_INLINE void list_packets() {
-    pool_.pad();
-    count_ = (pool_.size_ + kLanes - 1) / kLanes;
+    Member done{};
+    done.home = kStreamRays;
+    members_.pad(done);
+    count_ = members_.packet_count();
     std::copy_n(kAllPackets.begin(), count_, active_.begin());
   }
 
@@ -133,7 +89,7 @@ template <Goal kGoal> class Pool::Run {
   }
 
   HWY_INLINE void keep(int packet, const Stride& stride) {
-    pool_.write(0, packet, stride);
+    members_.write(packet, stride);
     const int walking = count_true(stride.walking());
     active_[count_] = static_cast<uint16_t>(packet);
     count_ += walking > 0 ? 1 : 0;
@@ -141,15 +97,15 @@ template <Goal kGoal> class Pool::Run {
   }
 
   HWY_INLINE void place(int slot, int packet, Float t) {
-    registers_.points[0][slot] = mul_add(pool_.read<Float3>(offsetof(Member, direction), packet), t,
-                                         pool_.read<Float3>(offsetof(Member, origin), packet));
+    registers_.points[0][slot] =
+        mul_add(members_.read<Float3>(packet, offsetof(Member, direction)), t,
+                members_.read<Float3>(packet, offsetof(Member, origin)));
   }
 
   HWY_INLINE const Float* evaluate(size_t count) {
     run(task_.solid, program_, registers_, static_cast<int>(count));
     if (task_.tally != nullptr)
-      task_.tally->lane_steps +=
-          (count + kGroupPackets - 1) / kGroupPackets * kGroupPackets * kLanes;
+      task_.tally->lane_steps += (count + group_ - 1) / group_ * group_ * kLanes;
     return registers_.distances[0].data();
   }
 
@@ -162,14 +118,14 @@ template <Goal kGoal> class Pool::Run {
     bool moved = false;
     for (size_t i = 0; i < batch.size() && !strider.kCone && !task_.from_outside; ++i) {
       const Stride stride = stride_of(batch[i]);
-      const Mask on_surface = task_.lifted
+      const Mask on_surface = task_.view.lifted
                                   ? first_lanes(0)
                                   : equal(stride.t, 0.0F) & (abs(fields[i]) < stride.tolerance);
       const Mask too_far = (fields[i] < 0.0F) & (stride.far_t < stride.t);
       if (!any(on_surface | too_far)) continue;
-      const Float t =
-          select(on_surface, stride.tolerance * 256.0F, select(too_far, stride.far_t, stride.t));
-      pool_.write(offsetof(Stride, t), batch[i], t);
+      const Float t = select(on_surface, stride.tolerance * kDepartureTolerances,
+                             select(too_far, stride.far_t, stride.t));
+      members_.write(batch[i], t, offsetof(Stride, t));
       place(i, batch[i], t);
       moved = true;
     }
@@ -196,8 +152,8 @@ template <Goal kGoal> class Pool::Run {
       }
       if (task_.tally == nullptr) continue;
       constexpr size_t kAt = offsetof(Member, evaluations);
-      pool_.write(kAt, packet,
-                  pool_.read<Float>(kAt, packet) + zero_unless(stride.walking(), float{kSteps}));
+      const Float more = zero_unless(stride.walking(), float{kSteps});
+      members_.write(packet, members_.read<Float>(packet, kAt) + more, kAt);
     }
     const Float* fields = evaluate(slot);
     slot = 0;
@@ -222,35 +178,38 @@ template <Goal kGoal> class Pool::Run {
   }
 
   HWY_NOINLINE void close_ranks() {
-    const int packets = (std::exchange(pool_.size_, 0) + kLanes - 1) / kLanes;
+    const int packets = (members_.clear() + kLanes - 1) / kLanes;
     for (int packet = 0; packet < packets; ++packet) {
       const Mask walking = stride_of(packet).walking();
       if (!all(walking)) report(packet);
-      if (any(walking)) pool_.append(pool_.read<Member>(0, packet), walking);
+      if (any(walking)) members_.add(members_.read(packet), walking);
     }
     list_packets();
   }
 
   HWY_INLINE void report(int packet) {
-    const Int home = to_int(pool_.read<Float>(offsetof(Member, home), packet));
+    const Int home = members_.read<Int>(packet, offsetof(Member, home));
     hn::ScatterIndex(stride_of(packet).found.raw, FloatTag{}, pool_.found_.data(), home.raw);
     if (task_.tally == nullptr) return;
-    hn::ScatterIndex(pool_.read<Float>(offsetof(Member, evaluations), packet).raw, FloatTag{},
+    hn::ScatterIndex(members_.read<Float>(packet, offsetof(Member, evaluations)).raw, FloatTag{},
                      pool_.evaluations_.data(), home.raw);
   }
 
   Pool& pool_;
+  Ranks<Member>& members_;
   const PoolTask& task_;
   Strider<kGoal> strider_;
   Program program_;
   Registers<Float>& registers_;
+  int group_;  ///< packets that take as long as one
+
   PerPacket<uint16_t> active_;  ///< the packets in which a ray is walking
   int count_ = 0;               ///< of those
   int walking_ = 0;             ///< rays
 };
 
 void Pool::march(const PoolTask& task, Registers<Float>& registers) {
-  if (size_ == 0) return;
+  if (packet_count_ == 0) return;
   switch (task.goal) {
     case Goal::nearest_hit: return Run<Goal::nearest_hit>(*this, task, registers).march();
     case Goal::any_hit: return Run<Goal::any_hit>(*this, task, registers).march();

@@ -1,9 +1,10 @@
-// Marches rays through a cell that holds GLSL. Evaluations are dear there, so the rays leave their
-// packets for a pool, in which those that are still walking close ranks.
+// Marches rays through a cell that holds GLSL or a steep displacement. Evaluations are many and
+// dear there, so the rays leave their packets for a pool, and take the bolder steps of stride.h.
 #pragma once
 
 #include "simd/trace/interpreter.h"
-#include "simd/trace/rays.h"
+#include "simd/trace/ranks.h"
+#include "simd/trace/stride.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace raylane::HWY_NAMESPACE {
@@ -19,16 +20,19 @@ struct Entrant {
 struct PoolTask {
   Goal goal;
   bool from_outside;  ///< a ray that starts inside the solid has hit it
-  bool lifted;        ///< see View
+  const View& view;
   const Solid& solid;
   const Cell& cell;
-  float spread;
+
   Tally* tally;  ///< may be null
 };
 
 class Pool {
  public:
-  HWY_INLINE void clear() { size_ = packet_count_ = 0; }
+  HWY_INLINE void clear() {
+    members_.clear();
+    packet_count_ = 0;
+  }
   void add(int packet, const Entrant& ray);
   void march(const PoolTask& task, Registers<Float>& registers);
 
@@ -40,20 +44,18 @@ class Pool {
  private:
   template <Goal kGoal> class Run;
 
-  struct Member;
-  static constexpr int kColumns = 18;  ///< the Floats of a Member
-  /// One more vector takes the lanes that hold no ray.
-  static constexpr int kRows = kStreamRays + 16;
+  struct Member {
+    Stride stride;
+    Float3 origin, direction;
+    Int home;           ///< the ray's number in its stream
+    Float evaluations;  ///< so far
+  };
 
-  template <class T> T read(size_t offset, int packet) const;
-  template <class T> void write(size_t offset, int packet, const T& value);
-  void append(const Member& member, Mask lanes);
-  void pad();
-
-  alignas(64) std::array<std::array<float, kRows>, kColumns> columns_;
-  alignas(64) std::array<float, kRows> found_, evaluations_;
+  Ranks<Member> members_;
+  /// The last place takes the lanes that hold no ray.
+  alignas(64) std::array<float, kStreamRays + 1> found_, evaluations_;
   PerPacket<uint16_t> packets_;
-  int size_, packet_count_;
+  int packet_count_;
 };
 
 }  // namespace raylane::HWY_NAMESPACE

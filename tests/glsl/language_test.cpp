@@ -129,18 +129,47 @@ TEST_CASE("errors name the line and the cause") {
   check_contains(refusal(map_of("float a[100000]; return a[int(p.x)];")), "more than 65536");
 }
 
+/// `step` with each {0} as 1 to count, and each {1} as one less.
+std::string series(const char* step, int count) {
+  std::string text;
+  for (int i = 1; i <= count; ++i) text += fmt::format(fmt::runtime(step), i, i - 1);
+  return text;
+}
+
+TEST_CASE("short texts that would swamp glslang meet a limit") {
+  const std::string twice = "#define D(x) min(x, x)\n#define E D\n";
+  for (const auto& [source, cause] : std::vector<std::pair<std::string, std::string>>{
+           {series("#define A{0} A{1} A{1}\n", 40) + map_of("A40"), "macros expand"},
+           {twice + map_of("return " + series("D(", 50) + "p.x" + series(")", 50) + ";"),
+            "macros expand"},
+           {twice + map_of("return " + series("E(", 50) + "p.x" + series(")", 50) + ";"),
+            "macros expand"},
+           {map_of("return " + series("p.x, ", 9000) + "p.x;"), "chains more than"},
+           {map_of("return p" + series(".xyz", 9000) + ".x;"), "chains more than"},
+           {map_of(series("{{", 20'000) + series("}}", 20'000)), "nest too deep"},
+           {series("float f{0}(vec3 p) {{ return f{1}(p); }}\n", 5000), "more than 4000 functions"},
+           {"struct S0 { float a; };" + series("struct S{0} {{ S{1} a, b; }};", 40),
+            "S15 has more than"},
+           {std::string("f\0l\0", 4), "expected UTF-8"}})
+    check_contains(refusal(source), cause);
+}
+
+TEST_CASE("long chains of macros and long tables are no fault") {
+  const std::string chain = series("U(", 300) + "p.z" + series(", p.x + {0}.)", 300);
+  CHECK(value_of("#define U(a, b) min(a, b)\n" + map_of("return " + chain + ";"), {1, 2, 3}) == 2);
+  const std::string table = "const float t[] = float[](0." + series(", -{0}.", 5000) + ");";
+  CHECK(value_of(table + map_of("return t[int(p.x)];"), {4321, 0, 0}) == -4321);
+}
+
 TEST_CASE("endless loops and exploding calls meet a limit") {
   check_contains(refusal(map_of("\nwhile (p.x > 0.) p.y += 1.;\nreturn p.y;")),
                  "test.glsl:2: this loop does not end within the limit of 65536 turns");
   check_contains(refusal(map_of("\nfor (;;) p.y += 1.;\nreturn p.y;")), "test.glsl:2: this loop");
-  std::string doubling = "float f0(vec3 p) { return sin(p.x); }\n";
-  for (int i = 1; i <= 40; ++i) {
-    doubling +=
-        fmt::format("float f{0}(vec3 p) {{ return f{1}(p * 1.1) + f{1}(p + .1); }}\n", i, i - 1);
-  }
+  const std::string doubling =
+      "float f0(vec3 p) { return sin(p.x); }\n" +
+      series("float f{0}(vec3 p) {{ return f{1}(p * 1.1) + f{1}(p + .1); }}\n", 40);
   check_contains(refusal(doubling), "over the limit of 200000 operations");
-  std::string sum = "p.x";
-  for (int i = 0; i < 50'000; ++i) sum += "+p.y";
+  const std::string sum = "p.x" + series("+p.y", 50'000);
   check_contains(refusal(map_of("return " + sum + ";")), "chains more than 2000 operators");
 }
 

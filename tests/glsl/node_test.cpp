@@ -227,6 +227,15 @@ TEST_CASE_FIXTURE(Shell, "the command renders a source with no scene") {
   check_contains(err, "parts.glsl:2: the derivative fwidth");
 }
 
+TEST_CASE_FIXTURE(Shell, "a source as Windows saves it gives the same picture, on a small stack") {
+  const std::string braces = std::string(2000, '{') + std::string(2000, '}');
+  folder.write("a.glsl", "float map(vec3 p) {\nreturn length(p) - 1.;\n}\n");
+  folder.write("\u00e9 B.GLSL", "\xef\xbb\xbf#define R \\\r\n1.\r\nfloat map(vec3 p) {\r\n" +
+                                    braces + "return length(p) - R;\r\n}");
+  CHECK(run("ulimit -s 512 && for name in *.*[lL]; do raylane render \"$name\" --size 32x18 -o "
+            "\"$name.png\"; done && cmp *.png") == 0);
+}
+
 TEST_CASE("a room with no scene is seen and lit from within") {
   const Folder folder;
   const Scene scene = Scene::load(

@@ -16,6 +16,9 @@
 #include "tests/support/pixels.h"
 #include "tests/support/shell.h"
 
+// glibc leaks its copy of LOCPATH.
+extern "C" const char* __lsan_default_suppressions() { return "leak:argz_add_sep"; }
+
 namespace raylane::test {
 namespace {
 
@@ -55,6 +58,22 @@ Results use_everything(int threads = 0) {
   comparison.reference = comparison.test = comparison.images[0].reference =
       comparison.images[0].test = "a";
   results["report"] = comparison.report(ReportFormat::json);
+
+  Value nested = json(R"({"type": "sphere", "radius": 0.1})");
+  for (int i = 0; i < 5000; ++i)
+    nested = Record{{"type", "union"},
+                    {"translate", {0.25, 0, 0}},
+                    {"children", List{nested, json(R"({"type": "box"})")}}};
+  const std::map<std::string, Scene> others{
+      {"nested", Scene(Record{{"objects", List{nested}}})},
+      {"glass", Scene::load(RAYLANE_SCENES "/gallery/glass.json")},
+      {"night", Scene::load(RAYLANE_SCENES "/gallery/night.json")},
+      {"bump", Scene::load(RAYLANE_SCENES "/materials/bump.json")}};
+  for (const auto& [name, other] : others) {
+    other.with("/image", json(R"({"width": 16, "height": 9, "samples": 2})"))
+        .render_file(folder / "other.exr", kAllLayers, {.threads = threads});
+    results[name] = contents_of(folder / "other.exr");
+  }
 
   const float origins[] = {0.1F, 9, 0.3F, 1e-40F, 7, 0, 0, 0, 0};
   const float directions[] = {0, -0.7F, 0.01F, 0.1F, -3, 0, 0, 0, 0};

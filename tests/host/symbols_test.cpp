@@ -34,7 +34,7 @@ TEST_CASE("the library exports what its headers declare, and nothing else") {
   for (const std::string& function : c_functions)
     CHECK_MESSAGE(exported.contains(function), function);
 
-  const std::regex own(R"((?:[a-z ]+ for )?raylane::(?:\w+::)?~?(\w+)(?:[=\[(].*)?)");
+  const std::regex own(R"((?:.* )?raylane::(?:\w+::)?~?(\w+)(?:[=\[(<].*)?)");
   for (const std::string& symbol : exported) {
     std::smatch parts;
     const bool declared = c_functions.contains(symbol) ||

@@ -132,7 +132,7 @@ typedef struct raylane_render_options {
   const char* preview;
   double checkpoint_interval, preview_interval; /* 60 and 10 by default */
   int resume; /* continue from the checkpoint, if it is of this render */
-  void (*notify)(const char* message, void* user); /* hears of checkpoints and the time limit */
+  void (*notify)(const char* message, void* user); /* hears of checkpoints and of limits met */
 } raylane_render_options;
 
 /* Each buffer has the size of the crop, or else of the image. */

@@ -47,7 +47,8 @@ struct RenderOptions {
   std::filesystem::path checkpoint, preview;
   double checkpoint_interval = 60, preview_interval = 10;
   bool resume = false;  ///< continue from the checkpoint, if it is of this render
-  /// Hears of checkpoints and of the time limit, and never at the same time as `progress`.
+  /// Hears of checkpoints, of the time limit and of rays that ran out of steps, and never at the
+  /// same time as `progress`.
   std::function<void(const std::string&)> notify;
 
   // For benchmarks.
