@@ -37,7 +37,15 @@ target_link_libraries(raylane_simd PUBLIC hwy::hwy)
 raylane_compile_per_target(raylane_simd
   "kernels.cpp;prune/survey.cpp;trace/interpreter.cpp;glsl/machine.cpp;trace/pool.cpp;glsl/primitive.cpp")
 # Its instructions jump to one another by tail calls, which need optimization and no sanitizer.
-# GCC must also be told to interleave the work on the packets of a group.
+# Clang also needs a flag to pass wide vectors in registers. The file must therefore share no
+# function with others, unless that is always inlined or takes no vector by value.
+# GCC must be told to interleave the work on the packets of a group.
 check_cxx_compiler_flag(-fsched-pressure RAYLANE_HAS_SCHED_PRESSURE)
-set_source_files_properties(glsl/machine.cpp PROPERTIES COMPILE_OPTIONS
-  "-O2;-fno-sanitize=all;$<$<BOOL:${RAYLANE_HAS_SCHED_PRESSURE}>:-fschedule-insns;-fsched-pressure>")
+set(machine_flags -O2 -fno-sanitize=all
+  $<$<CXX_COMPILER_ID:Clang>:$<TARGET_PROPERTY:RAYLANE_VECTOR_FLAG>>
+  "$<$<BOOL:${RAYLANE_HAS_SCHED_PRESSURE}>:-fschedule-insns;-fsched-pressure>")
+set_source_files_properties(glsl/machine.cpp PROPERTIES COMPILE_OPTIONS "${machine_flags}")
+if(TARGET raylane_simd_avx2)
+  set_property(TARGET raylane_simd_avx2 PROPERTY RAYLANE_VECTOR_FLAG -mavx)
+  set_property(TARGET raylane_simd_avx512 PROPERTY RAYLANE_VECTOR_FLAG -mavx512f)
+endif()
