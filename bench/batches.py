@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 import peers
-from peers import CACHE, RAYLANE, run
+from peers import CACHE, RAYLANE, usage_of
 from report import Row, figure
 
 # Size, frames, and whether the frames are already there.
@@ -20,7 +20,7 @@ BATCHES = [
 
 def measure(scene: Path, threads: int, against_ispc: bool) -> list[Row]:
     """The camera circles and the first object spins, so each frame builds its own acceleration."""
-    folder, usage = CACHE / "frames", CACHE / "usage.txt"
+    folder = CACHE / "frames"
     ispc = peers.Contest(scene).time("ispc", threads) if against_ispc else None
     rows = []
     for size, frames, resume in BATCHES:
@@ -30,15 +30,13 @@ def measure(scene: Path, threads: int, against_ispc: bool) -> list[Row]:
         flags = ["--size", size, "--threads", threads, *(["--resume"] if resume else [])]
         flags += ["--set", f"/animation={json.dumps(animation)}"]
         flags += ["--set", '/objects/1/rotate/1={"keys": [[0, 0], [1, 90]]}']
-        render = [RAYLANE, "render", scene, *flags, "-o", folder / "f_#####.png"]
-        run("/usr/bin/time", "-f", "%e %U %S %M", "-o", usage, *render)
-        seconds, user, system, kibibytes = map(float, usage.read_text().split())
-        milliseconds = 1e3 * seconds / frames
+        usage = usage_of(RAYLANE, "render", scene, *flags, "-o", folder / "f_#####.png")
+        milliseconds = 1e3 * usage.seconds / frames
         row = {
             "Batch": f"{frames:,} at {size.replace('x', '×')}{', up to date' if resume else ''}",
             "An image, ms": figure(milliseconds),
-            "Threads busy": f"{(user + system) / seconds / threads:.0%}",
-            "Peak memory, MB": figure(kibibytes * 1024 / 1e6),
+            "Threads busy": f"{usage.processor_seconds / usage.seconds / threads:.0%}",
+            "Peak memory, MB": figure(usage.megabytes),
         }
         if ispc and size == "1920x1080":
             row["In ISPC frames"] = figure(milliseconds / ispc.milliseconds)

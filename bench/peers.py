@@ -36,6 +36,20 @@ def run(*command: object, cwd: Path | None = None) -> str:
     return subprocess.check_output([str(word) for word in command], cwd=cwd, text=True)
 
 
+@dataclass
+class Usage:
+    seconds: float
+    processor_seconds: float
+    megabytes: float  # at the peak
+
+
+def usage_of(*command: object) -> Usage:
+    file = CACHE / "usage.txt"
+    run("/usr/bin/time", "-f", "%e %U %S %M", "-o", file, *command)
+    seconds, user, system, kibibytes = map(float, file.read_text().split())
+    return Usage(seconds, user + system, kibibytes * 1024 / 1e6)
+
+
 def conda(name: str, *packages: str) -> Path:
     prefix = CACHE / name
     if not (prefix / "bin").exists():

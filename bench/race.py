@@ -15,17 +15,18 @@ from PIL import Image
 
 import batches
 import features
+import growth
 import paths
 import peers
 import python_part
 import radiosity
 import scenes
 import shaders
-from peers import CACHE, RAYLANE, ROOT, run
+from peers import CACHE, RAYLANE, ROOT, run, usage_of
 from report import Row, chart, figure, rewrite, table
 
 PARTS = ["race", "simd", "paths", "threads", "large", "batches", "embedding", "python", "kernels"]
-PARTS += ["features", "radiosity", "glsl"]
+PARTS += ["features", "radiosity", "glsl", "growth"]
 # A peer draws our picture if few pixels differ by more than a few 8-bit levels.
 LEVELS, MOST_PIXELS_OFF = 8, 0.02
 OUR_IMAGE = CACHE / "ours.png"
@@ -109,15 +110,12 @@ class Entry:
 
 
 def large(scene: Path, threads: int) -> Row:
-    usage = CACHE / "usage.txt"
-    render = [RAYLANE, "render", scene, "--threads", threads, "-o", CACHE / "command.png"]
-    run("/usr/bin/time", "-f", "%e %M", "-o", usage, *render)
-    seconds, kibibytes = usage.read_text().split()
+    usage = usage_of(RAYLANE, "render", scene, "--threads", threads, "-o", CACHE / "command.png")
     report = bench(scene, threads, "--warmup", 0, "--repeats", 1)
     stages = report["targets"][0]["stage_ms"]
     return {
-        "Whole command, s": seconds,
-        "Peak memory, MB": figure(int(kibibytes) * 1024 / 1e6),
+        "Whole command, s": figure(usage.seconds),
+        "Peak memory, MB": figure(usage.megabytes),
         "Building, ms": figure(stages.pop("build")),
         "Tracing and shading, ms": figure(sum(stages.values()) / report["threads"]),
     }
@@ -188,6 +186,9 @@ def main() -> None:
     if "batches" in rows and not arguments.compile_only:
         scene = scenes.write("textured", CACHE / "scenes", arguments.seed)
         rows["batches"] = batches.measure(scene, arguments.threads, "ispc" in arguments.peers)
+
+    if "growth" in rows and not arguments.compile_only:
+        rows["growth"] = growth.measure(arguments.threads)
 
     if "radiosity" in rows and not arguments.compile_only:
         rows["radiosity"] = radiosity.measure()

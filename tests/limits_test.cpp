@@ -26,6 +26,17 @@ TEST_CASE("a ray that runs out of steps is a hit, or else is reported") {
   check_contains(notices_of("orthographic"), "ran out of steps");
 }
 
+TEST_CASE("a speck, or a plane's offset that is mere rounding, does not shorten the rays") {
+  for (const char* objects :
+       {R"([{"type": "plane", "offset": 1e-19}])", R"([{"type": "plane", "offset": 1e-41}])",
+        R"([{"type": "plane"}, {"type": "sphere", "radius": 1e-22}])"}) {
+    check_pixels(stage(json(objects)), [](const Pixel& pixel) {
+      const double t = -pixel.ray.origin.y / pixel.ray.direction.y;
+      return t > 0 ? std::abs(pixel.depth - t) < 1e-3 * t : !pixel.hit();
+    });
+  }
+}
+
 TEST_CASE("parts that overlap everywhere are not copied into every cell") {
   constexpr size_t kCount = 20'000;
   const Scene scene =

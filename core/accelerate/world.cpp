@@ -90,9 +90,8 @@ void build_tree(std::span<Entry> entries, std::vector<TreeNode>& tree, size_t at
               static_cast<uint32_t>(children[1])};
 }
 
-}  // namespace
-
-double world_unit(const Geometry& geometry) {
+/// One in which the objects are of ordinary size, unless the camera would then be out of reach.
+double world_unit(const Geometry& geometry, double vantage) {
   std::vector<double> sizes;
   double farthest_plane = 0;
   for (const Model& model : geometry.models) {
@@ -101,11 +100,14 @@ double world_unit(const Geometry& geometry) {
     if (lone_plane(model) != nullptr)
       farthest_plane = std::max(farthest_plane, std::abs(make_plane(model, 1).offset));
   }
-  if (sizes.empty()) return unit_for(farthest_plane);
+  // A plane's offset may be mere rounding.
+  if (sizes.empty()) return std::max(unit_for(farthest_plane), vantage > 0 ? vantage : 1);
   const auto median = sizes.begin() + std::ssize(sizes) / 2;
   std::ranges::nth_element(sizes, median);
-  return unit_for(*median);
+  return std::max(unit_for(*median), vantage * 0x1p-30);
 }
+
+}  // namespace
 
 Detail detail_for(const Description& description, double spread) {
   const Film& film = description.film;
@@ -116,13 +118,14 @@ Detail detail_for(const Description& description, double spread) {
   const Box3& box = description.geometry->box;
   const double finest =
       box.isEmpty() ? 0 : spread * box.exteriorDistance(description.camera.position);
+  const double farthest = description.camera.position.lpNorm<Eigen::Infinity>();
   return {3 << (std::clamp(doublings / 2 * 2 - 10, 4, 10) + for_paths),
-          finest > 0 ? std::exp2(std::ilogb(finest)) : 0};
+          finest > 0 ? std::exp2(std::ilogb(finest)) : 0, farthest > 0 ? unit_for(farthest) : 0};
 }
 
 World build_world(const Geometry& geometry, const Detail& detail) {
   World world;
-  world.unit = world_unit(geometry);
+  world.unit = world_unit(geometry, detail.vantage);
   std::vector<size_t> solids;  // the model of each object
   size_t nodes = 0;
   for (size_t number = 0; number < geometry.models.size(); ++number) {

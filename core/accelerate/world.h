@@ -6,14 +6,12 @@
 
 namespace raylane {
 
-/// The world's unit of length, chosen so that the objects are of ordinary size in it.
-double world_unit(const Geometry& geometry);
-
 /// All that the acceleration takes from the camera and the film. It is coarse, so that most
 /// changes of view or size keep the acceleration.
 struct Detail {
   int cells = 0;         ///< the scale of their number; 0 turns pruning off
   double tolerance = 0;  ///< by which pruning may move a surface, in the scene's units
+  double vantage = 0;    ///< the scale of the camera's coordinates; 0 if there are none to go by
 
   bool operator==(const Detail&) const = default;
 };

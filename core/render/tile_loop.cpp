@@ -85,7 +85,8 @@ TileLoop::TileLoop(Scene scene, const RenderOptions& options, std::atomic<bool>&
       statistics_(options.statistics) {
   const Scene::State& state = scene_.state();
   const Clock::time_point start = Clock::now();
-  world_ = state.world(options.prune ? state.detail() : Detail{}, options.rebuild);
+  const Detail detail = state.detail();
+  world_ = state.world(options.prune ? detail : Detail{.vantage = detail.vantage}, options.rebuild);
   const Clock::time_point built = Clock::now();
 
   frame_ = make_frame(state.description, *world_);
