@@ -69,6 +69,8 @@ def queries(file: str, threads: int) -> dict[str, float]:
         query = partial(scene.intersect, origins, rays, threads=threads)
         times[order] = median(query, 5)
         times[f"{order} scalar"] = median(partial(query, simd="scalar"), 1)
+    points = np.random.default_rng(1).uniform(-4, 4, origins.shape).astype(np.float32)
+    times["points"] = median(partial(scene.distance, points, threads=threads), 3)
     return times
 
 

@@ -27,7 +27,7 @@ def query_row(ms: dict[str, float]) -> Row:
     for order in "coherent", "shuffled":
         row[f"A million rays, {order}, ms"] = figure(ms[order])
         row[f"Over scalar, {order}"] = figure(ms[f"{order} scalar"] / ms[order], "×")
-    return row
+    return row | {"A million points, ms": figure(ms["points"])}
 
 
 def measure(scenes: list[Path], threads: int) -> str:

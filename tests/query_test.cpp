@@ -6,6 +6,8 @@
 #include <random>
 #include <raylane/raylane.hpp>
 
+#include "tests/support/every_type.h"
+
 namespace raylane {
 namespace {
 
@@ -152,6 +154,32 @@ TEST_CASE("a query with no room for its result is an error") {
   const std::array<float, 3> vector{0, 1, 0};
   CHECK_THROWS_AS(occluded(ball_over_floor(), {1, vector.data(), vector.data()}, nullptr), Error);
   CHECK_THROWS_AS(intersect(ball_over_floor(), {1, nullptr, vector.data()}, {}), Error);
+}
+
+TEST_CASE("the field of many objects is the least of their own, in any company of points") {
+  test::EveryType random(5);
+  List objects;
+  for (int i = 0; i < 60; ++i)
+    objects.push_back(random.any(i % 3).with("/translate", random.point(-6, 6).value()));
+  const auto scene_of = [&](const List& some) {
+    return Scene(Record{{"shapes", random.shapes()}, {"objects", some}});
+  };
+  constexpr size_t kCount = 5000;
+  const std::vector<float> points = random_vectors(kCount, 9, 0, 1);
+  std::vector<float> least(kCount, kInf), found(kCount), gradients(3 * kCount);
+  for (const Value& object : objects) {
+    distance(scene_of({object}), kCount, points.data(), found.data(), nullptr);
+    for (size_t i = 0; i < kCount; ++i) least[i] = std::min(least[i], found[i]);
+  }
+  const Scene scene = scene_of(objects);
+  distance(scene, kCount, points.data(), found.data(), gradients.data());
+  CHECK((found == least));
+  for (size_t i = 0; i < kCount; i += 50) {
+    std::array<float, 3> alone{};
+    distance(scene, 1, &points[3 * i], found.data(), alone.data());
+    CHECK(found[0] == least[i]);
+    CHECK(std::equal(alone.begin(), alone.end(), &gradients[3 * i]));
+  }
 }
 
 }  // namespace

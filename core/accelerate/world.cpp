@@ -159,7 +159,11 @@ World build_world(const Geometry& geometry, const Detail& detail) {
 
   size_t filled = 0;
   for (size_t i = 0; i < entries.size(); ++i) {
-    if (!world.objects[i].solid->tree.empty()) entries[filled++] = entries[i];
+    const Solid& solid = *world.objects[i].solid;
+    if (!solid.tree.empty()) entries[filled++] = entries[i];
+    const double stretch = geometry.models[solids[i]].nodes[0].extent.stretch;
+    world.least_slope =
+        std::min(world.least_slope, static_cast<float>(1 / (stretch * solid.steepness)));
   }
   if (filled > 0) {
     world.tree.resize(2 * filled - 1);

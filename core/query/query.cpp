@@ -3,6 +3,8 @@
 
 #include <tbb/parallel_for.h>
 
+#include <numeric>
+
 #include "core/query/ray_order.h"
 #include "core/render/frame.h"
 #include "core/scene/state.h"
@@ -13,7 +15,7 @@
 namespace raylane {
 namespace {
 
-/// Rays are sorted in blocks small enough to stay in the cache.
+/// Rays and points are sorted in blocks small enough to stay in the cache.
 constexpr size_t kRaysPerBlock = size_t{1} << 16;
 
 template <class T> T* advanced(T* pointer, size_t count) {
@@ -24,6 +26,20 @@ template <class Work> void for_each_part(size_t count, size_t part_size, const W
   tbb::parallel_for(size_t{0}, (count + part_size - 1) / part_size, [&](size_t part) {
     work(part * part_size, std::min(part_size, count - part * part_size));
   });
+}
+
+template <class Query, class Work>
+void for_each_stream(const Query& block, std::span<const uint32_t> order, const Work& work) {
+  for_each_part(order.size(), kQueryBatch, [&](size_t first, size_t count) {
+    Query stream = block;
+    stream.indices = order.subspan(first, count);
+    work(stream);
+  });
+}
+
+Bounds box_of(const Description& description) {
+  const Box3& objects = description.geometry->box;
+  return to_bounds(objects.isEmpty() ? everywhere() : objects);
 }
 
 void trace(const Scene& scene, const Rays& rays, const RayHits& hits, uint8_t* blocked,
@@ -38,8 +54,7 @@ void trace(const Scene& scene, const Rays& rays, const RayHits& hits, uint8_t* b
     Frame frame;
     frame.view = {.world = world.get(), .spread = static_cast<float>(widest_spread(description))};
     frame.materials = description.palette->materials;
-    const Box3& objects = description.geometry->box;
-    const Bounds box = to_bounds(objects.isEmpty() ? everywhere() : objects);
+    const Bounds box = box_of(description);
 
     for_each_part(rays.count, kRaysPerBlock, [&](size_t first, size_t count) {
       const RayQuery block{{},
@@ -53,9 +68,7 @@ void trace(const Scene& scene, const Rays& rays, const RayHits& hits, uint8_t* b
                            advanced(blocked, first)};
       const std::vector<uint32_t> order =
           coherent_order(block.origins, block.directions, static_cast<uint32_t>(count), box);
-      for_each_part(count, kQueryBatch, [&](size_t begin, size_t size) {
-        RayQuery stream = block;
-        stream.indices = std::span(order).subspan(begin, size);
+      for_each_stream(block, order, [&](const RayQuery& stream) {
         kernels.query_rays(frame, stream, thread_workspace(kernels));
       });
     });
@@ -82,11 +95,18 @@ void distance(const Scene& scene, size_t count, const float* points, float* dist
     throw Error("the points or the array for their distances are null");
   run_on_threads(options.threads, [&] {
     const auto world = scene.state().world(Detail{});
-    for_each_part(count, kQueryBatch, [&](size_t first, size_t size) {
-      kernels.query_points(*world,
-                           {static_cast<int>(size), points + 3 * first, distances + first,
-                            advanced(gradients, 3 * first)},
-                           thread_workspace(kernels));
+    const Bounds box = box_of(scene.state().description);
+    // With few objects, sorting costs more than all that it lets the points skip.
+    const bool sorts = world->objects.size() > 16;
+    for_each_part(count, kRaysPerBlock, [&](size_t first, size_t size) {
+      const PointQuery block{
+          {}, points + 3 * first, distances + first, advanced(gradients, 3 * first)};
+      std::vector<uint32_t> order(sorts ? 0 : size);
+      std::iota(order.begin(), order.end(), 0);
+      if (sorts) order = coherent_order(block.points, nullptr, static_cast<uint32_t>(size), box);
+      for_each_stream(block, order, [&](const PointQuery& stream) {
+        kernels.query_points(*world, stream, thread_workspace(kernels));
+      });
     });
   });
 }

@@ -30,17 +30,21 @@ class Binner {
   uint16_t operator()(size_t ray) const {
     const Vec3f origin =
         Vec3f{origins_[3 * ray], origins_[3 * ray + 1], origins_[3 * ray + 2]} - center_;
+    if (directions_ == nullptr) return bin_at(origin);
     const Vec3f direction{directions_[3 * ray], directions_[3 * ray + 1], directions_[3 * ray + 2]};
-    const Vec3f nearest =
-        mul_add(direction, max(-dot(origin, direction) / dot(direction, direction), 0.0F), origin);
+    return bin_at(
+        mul_add(direction, max(-dot(origin, direction) / dot(direction, direction), 0.0F), origin));
+  }
+
+ private:
+  uint16_t bin_at(const Vec3f& p) const {
     // The clamp also takes a NaN to 0.
     const auto bin = [&](float x) {
       return kSpread[static_cast<int>(clamp(x * scale_ + kSide / 2.0F, 0, kSide - 1))];
     };
-    return static_cast<uint16_t>(bin(nearest.x) | bin(nearest.y) << 1 | bin(nearest.z) << 2);
+    return static_cast<uint16_t>(bin(p.x) | bin(p.y) << 1 | bin(p.z) << 2);
   }
 
- private:
   const float *origins_, *directions_;
   Vec3f center_;
   float scale_;

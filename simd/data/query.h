@@ -19,7 +19,7 @@ struct RayQuery {
 };
 
 struct PointQuery {
-  int count;  ///< at most kQueryBatch
+  std::span<const uint32_t> indices;  ///< of the points to evaluate; at most kQueryBatch
   const float* points;
   float *distances, *gradients;
 };

@@ -35,6 +35,8 @@ struct World {
   std::vector<Plane> planes;
   std::vector<Object> objects;
   std::vector<TreeNode> tree;  ///< over the objects
+  /// Outside its box, an object's field over its steepness is at least this share of the distance.
+  float least_slope = 1;
 };
 
 }  // namespace raylane
