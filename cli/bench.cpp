@@ -81,9 +81,10 @@ void print_tables(const Json& report) {
   const auto text = [](const Json& value) {
     return value.is_string() ? value.get<std::string>() : value.dump();
   };
-  fmt::print("{}: {}x{}, {} samples a pixel, {} cells; {} threads of {}\n\n", text(report["scene"]),
-             text(report["width"]), text(report["height"]), text(report["samples"]),
-             text(report["cells"]), text(report["threads"]), text(report["processor"]));
+  fmt::print("{}: {}x{}; samples a pixel: {}; cells: {}; threads: {} of {}\n\n",
+             text(report["scene"]), text(report["width"]), text(report["height"]),
+             text(report["samples"]), text(report["cells"]), text(report["threads"]),
+             text(report["processor"]));
   constexpr const char* kRow = "{:<8}{:>10}{:>8}{:>6}{:>9}{:>11}{:>10}{:>11}  {}\n";
   fmt::print(kRow, "target", "ms", "spread", "runs", "Mrays/s", "steps/ray", "lane use",
              "vs scalar", "image vs " + text(report["simd"]));

@@ -28,6 +28,9 @@ int run(int argc, char** argv) {
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
+    if (error.get_exit_code() != 0 && app.get_subcommands().empty() && argc > 1 &&
+        argv[1][0] != '-')
+      throw Error(fmt::format("there is no command \"{}\"; `raylane --help` lists them", argv[1]));
     return app.exit(error) == 0 ? 0 : kExitError;
   }
   if (app.get_subcommands().empty()) {

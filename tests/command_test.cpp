@@ -75,6 +75,28 @@ TEST_CASE_FIXTURE(Shell, "a write that fails half way keeps the old file") {
   CHECK(folder.names().size() == 5);
 }
 
+TEST_CASE_FIXTURE(Shell, "a private file stays private, and a read-only one stays as it is") {
+  REQUIRE(run("echo old > a.png && chmod 600 a.png && raylane render ball.json -o a.png && stat -c "
+              "%a a.png") == 0);
+  CHECK(out == "600\n");
+  const bool is_root = geteuid() == 0;  // who may write any file
+  CHECK(run("echo old > b.png && chmod 444 b.png && raylane render ball.json -o b.png") ==
+        (is_root ? 0 : 2));
+  CHECK((contents_of(folder / "b.png") == "old\n") == !is_root);
+}
+
+TEST_CASE_FIXTURE(Shell, "UTF-16 and a mistyped command are named as the cause") {
+  REQUIRE(run("iconv -t UTF-16 ball.json > wide.json && cp wide.json wide.glsl") == 0);
+  folder.write("outer.glsl", "#include \"wide.glsl\"\n");
+  for (const std::string input :
+       {"wide.json", "wide.glsl", "outer.glsl", "ball.json --overrides wide.json"}) {
+    CHECK(run("raylane render " + input + " -o a.png") == 2);
+    check_contains(err, "expected UTF-8");
+  }
+  CHECK(run("raylane rendr ball.json") == 2);
+  check_contains(err, "no command \"rendr\"");
+}
+
 TEST_CASE_FIXTURE(Shell, "check reports every scene") {
   folder.write("bad.json", R"({"objects": [{"type": "sphere", "radius": 0}]})");
   CHECK(run("raylane check ball.json") == 0);

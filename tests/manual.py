@@ -110,8 +110,6 @@ with tempfile.TemporaryDirectory() as scratch:
     for page in PAGES:
         check_links(page)
         own = shutil.copytree(furnished, Path(scratch, page.stem))
-        if page.stem == "reference-images":
-            shutil.rmtree(own / "references")
         for source in blocks(page, "glsl")[:1]:
             (own / "shape.glsl").write_text(source)
         scenes += check_scenes(page, own)

@@ -35,7 +35,7 @@ Variants::Variants(const Batch& batch) : batch_(batch) {
 }
 
 void Variants::read_lines() {
-  std::istringstream lines(read_file(batch_.overrides, uintmax_t{1} << 30));
+  std::istringstream lines(read_text(batch_.overrides, uintmax_t{1} << 30));
   std::string line;
   for (int number = 1; std::getline(lines, line); ++number) {
     const size_t start = line.find_first_not_of(" \t\r");

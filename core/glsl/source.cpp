@@ -72,7 +72,7 @@ class Includer : public glslang::TShader::Includer {
       if (depth > kMaxIncludeDepth)
         throw Error(fmt::format("includes form a cycle, or are nested more than {} deep",
                                 kMaxIncludeDepth));
-      std::string text = read_file(file, kMaxSourceBytes);
+      std::string text = read_text(file, kMaxSourceBytes);
       if ((bytes_ += text.size()) > kMaxSourceBytes)
         throw Error(fmt::format("more than {} bytes of source in all", kMaxSourceBytes));
       if (files_.insert(file).second) {
@@ -224,8 +224,6 @@ Translation translate(const Source& source) {
   [[maybe_unused]] static const bool started = glslang::InitializeProcess();
   if (source.text.size() + source.prelude.size() > kMaxSourceBytes)
     throw Error(fmt::format("{}: more than {} bytes of source", source.name, kMaxSourceBytes));
-  if (source.text.find('\0') != std::string::npos)
-    throw Error(fmt::format("{}: expected UTF-8 text, found a zero byte", source.name));
   check_macros(source.name, source.prelude + '\n' + source.text);
   Declarations uniforms = shadertoy_uniforms();
   for (Translation translation;;) {

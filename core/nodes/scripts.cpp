@@ -20,7 +20,7 @@ glsl::Source source_of(const Fields& fields, const std::filesystem::path& folder
   const std::string& prelude = fields["prelude"].text();
   if (fields.has("source")) return {"source", fields["source"].text(), prelude, folder};
   const std::filesystem::path file = (folder / fields["file"].text()).lexically_normal();
-  return {file.string(), read_file(file, glsl::kMaxSourceBytes), prelude, file.parent_path()};
+  return {file.string(), read_text(file, glsl::kMaxSourceBytes), prelude, file.parent_path()};
 }
 
 /// A vector, or a matrix or an array as a list of vectors.

@@ -21,7 +21,7 @@ std::string head_for(const std::string& key) {
   return fmt::format("{}{}{}", kMagic, kVersion, key);
 }
 
-std::string read_text(std::istream&& stream, size_t most) {
+std::string first_bytes(std::istream&& stream, size_t most) {
   std::string text(most, '\0');
   text.resize(stream.read(text.data(), std::ssize(text)).gcount());
   return text;
@@ -51,14 +51,14 @@ bool checkpoint_exists(const fs::path& file) {
   std::error_code missing;
   if (!fs::exists(file, missing)) return false;
   if (!fs::is_regular_file(file) ||
-      !kMagic.starts_with(read_text(std::ifstream(file), kMagic.size())))
+      !kMagic.starts_with(first_bytes(std::ifstream(file), kMagic.size())))
     throw Error(fmt::format("{} is in the way: it is not a raylane checkpoint", file.string()));
   return true;
 }
 
 bool checkpoint_matches(const fs::path& file, const std::string& key) {
   const std::string head = head_for(key);
-  return read_text(std::ifstream(file), head.size()) == head;
+  return first_bytes(std::ifstream(file), head.size()) == head;
 }
 
 Accumulation load_checkpoint(const fs::path& file, const std::string& key, int tile_count) {

@@ -71,7 +71,7 @@ void read_moment(Scene::State& state, const Scene::State* earlier) {
 
 SceneSource SceneSource::load(const std::filesystem::path& file) {
   if (is_script(file)) return {scene_of_script(file), {file.parent_path(), {}}, file.string()};
-  const std::string text = read_file(file, kMaxSceneBytes);
+  const std::string text = read_text(file, kMaxSceneBytes);
   try {
     return {Value::parse(text), {file.parent_path(), {}}, file.string()};
   } catch (const Error& error) {

@@ -11,7 +11,7 @@ namespace {
 std::optional<glsl::Lookout> lookout_in(const std::filesystem::path& given) {
   const std::filesystem::path file = given.lexically_normal();
   try {
-    const glsl::Source source{file.string(), read_file(file, glsl::kMaxSourceBytes), "",
+    const glsl::Source source{file.string(), read_text(file, glsl::kMaxSourceBytes), "",
                               file.parent_path()};
     const auto field = glsl::specialize(source, {}).field;
     return glsl::find_bounds(*field) ? glsl::find_lookout(*field) : std::nullopt;

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <unistd.h>
 #include <xxhash.h>
 
 #include <array>
@@ -104,13 +105,24 @@ std::string read_file(const fs::path& file, uintmax_t max_bytes) {
   return bytes;
 }
 
+std::string read_text(const fs::path& file, uintmax_t max_bytes) {
+  std::string text = read_file(file, max_bytes);
+  if (text.find('\0') == std::string::npos) return text;
+  throw Error(fmt::format("cannot read {}: expected UTF-8 text, found a zero byte, as in UTF-16",
+                          file.string()));
+}
+
 void replace_file(const fs::path& file, const std::function<void(LockedFile&)>& fill) {
   try {
     const fs::path target = target_of(file);
     if (target.has_parent_path()) fs::create_directories(target.parent_path());
+    const fs::file_status old = fs::status(target);
+    if (fs::exists(old) && access(target.c_str(), W_OK) != 0) throw std::system_error(last_error());
     const fs::path draft = draft_of(target);
     const std::unique_ptr<LockedFile> locked = start_draft(draft);
     try {
+      std::error_code unsupported;  // by some file systems
+      if (fs::is_regular_file(old)) fs::permissions(draft, old.permissions(), unsupported);
       fill(*locked);
       locked->flush();
       fs::rename(draft, target);

@@ -40,6 +40,8 @@ class ReadListener {
 std::string extension_of(const std::filesystem::path& file);
 
 std::string read_file(const std::filesystem::path& file, uintmax_t max_bytes);
+/// The same for a file that must be UTF-8.
+std::string read_text(const std::filesystem::path& file, uintmax_t max_bytes);
 
 /// The earliest time there is for a missing file.
 inline std::filesystem::file_time_type modification_time(const std::filesystem::path& file) {
@@ -47,7 +49,8 @@ inline std::filesystem::file_time_type modification_time(const std::filesystem::
   return std::filesystem::last_write_time(file, missing);
 }
 
-/// Makes missing folders. The file appears whole or not at all, and a failure leaves the old one.
+/// Makes missing folders. The file appears whole or not at all, and a failure leaves the old one,
+/// whose permissions hold for the new.
 /// `when_written` runs once the bytes are safe, just before the file appears.
 void write_file(const std::filesystem::path& file, std::string_view bytes,
                 const std::function<void()>& when_written = {});

@@ -1,5 +1,5 @@
 # The programs of the embedding guide. With raylane installed in PREFIX:
-#   cmake -S . -B build -DCMAKE_PREFIX_PATH=PREFIX && cmake --build build
+#   cmake -G Ninja -S . -B build -DCMAKE_PREFIX_PATH=PREFIX && cmake --build build
 cmake_minimum_required(VERSION 3.22)
 project(raylane_examples LANGUAGES C CXX)
 

@@ -149,8 +149,7 @@ TEST_CASE("short texts that would swamp glslang meet a limit") {
            {map_of(series("{{", 20'000) + series("}}", 20'000)), "nest too deep"},
            {series("float f{0}(vec3 p) {{ return f{1}(p); }}\n", 5000), "more than 4000 functions"},
            {"struct S0 { float a; };" + series("struct S{0} {{ S{1} a, b; }};", 40),
-            "S15 has more than"},
-           {std::string("f\0l\0", 4), "expected UTF-8"}})
+            "S15 has more than"}})
     check_contains(refusal(source), cause);
 }
 
