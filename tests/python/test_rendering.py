@@ -112,3 +112,17 @@ def test_a_notebook_gets_a_png(ball, tmp_path):
     assert png[:4] == b"\x89PNG" and struct.unpack(">II", png[16:24]) == (71, 45)
     ball.render(dtype=np.uint8).save(tmp_path / "ball.png")
     assert png == (tmp_path / "ball.png").read_bytes()
+
+
+def test_rays_that_run_out_of_steps_raise_a_warning():
+    camera = {"position": [0.5, 0.5, 0.5], "look_at": [0.5, 0.5, -1], "fov": 5}
+    grid = {"type": "repeat", "spacing": [1, 1, 1], "child": {"type": "sphere", "radius": 0.2}}
+    scene = raylane.Scene(
+        {
+            "image": {"width": 8, "height": 8, "samples": 1},
+            "camera": camera | {"projection": "orthographic"},
+            "objects": [grid],
+        }
+    )
+    with pytest.warns(RuntimeWarning, match="ran out of steps"):
+        scene.render()
