@@ -36,14 +36,19 @@ add_library(raylane_simd STATIC dispatch.cpp)
 target_link_libraries(raylane_simd PUBLIC hwy::hwy)
 raylane_compile_per_target(raylane_simd
   "kernels.cpp;prune/survey.cpp;trace/interpreter.cpp;glsl/machine.cpp;trace/pool.cpp;glsl/primitive.cpp")
-# Its instructions jump to one another by tail calls, which need optimization and no sanitizer.
-# Clang also needs a flag to pass wide vectors in registers. The file must therefore share no
-# function with others, unless that is always inlined or takes no vector by value.
-# GCC must be told to interleave the work on the packets of a group.
+
+# GCC must be told to interleave the work on neighbouring packets.
 check_cxx_compiler_flag(-fsched-pressure RAYLANE_HAS_SCHED_PRESSURE)
-set(machine_flags -O2 -fno-sanitize=all
-  $<$<CXX_COMPILER_ID:Clang>:$<TARGET_PROPERTY:RAYLANE_VECTOR_FLAG>>
-  "$<$<BOOL:${RAYLANE_HAS_SCHED_PRESSURE}>:-fschedule-insns;-fsched-pressure>")
+if(RAYLANE_HAS_SCHED_PRESSURE)
+  set(interleave -fschedule-insns -fsched-pressure)
+  set_source_files_properties(kernels.cpp trace/interpreter.cpp PROPERTIES COMPILE_OPTIONS "-funroll-loops;${interleave}")
+endif()
+
+# The GLSL machine's instructions jump to one another by tail calls, which need optimization and no
+# sanitizer. Clang also needs a flag to pass wide vectors in registers. The file must therefore
+# share no function with others, unless that is always inlined or takes no vector by value.
+set(machine_flags -O2 -fno-sanitize=all ${interleave}
+  $<$<CXX_COMPILER_ID:Clang>:$<TARGET_PROPERTY:RAYLANE_VECTOR_FLAG>>)
 set_source_files_properties(glsl/machine.cpp PROPERTIES COMPILE_OPTIONS "${machine_flags}")
 if(TARGET raylane_simd_avx2)
   set_property(TARGET raylane_simd_avx2 PROPERTY RAYLANE_VECTOR_FLAG -mavx)

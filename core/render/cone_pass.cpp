@@ -28,7 +28,8 @@ bool shadows_are_dear(const World& world) {
 Clearances ConePass::add(const ConeGrid& grid, const Region& cones) {
   Clearances clearances{nullptr, cones.x, cones.y, round_up(cones.width, kTileWidth),
                         round_up(cones.height, kTileHeight)};
-  storage_.push_back(allocate_pixels(sizeof(float) * clearances.width * clearances.height));
+  // A lookup reads three floats more than it needs.
+  storage_.push_back(allocate_pixels(sizeof(float) * (clearances.width * clearances.height + 3)));
   clearances.distances = static_cast<float*>(storage_.back().get());
   jobs_.push_back({grid, clearances});
   return clearances;

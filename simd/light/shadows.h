@@ -26,11 +26,12 @@ inline void trace_from_light(const View& view, const Light& light, ParallelRays 
   constexpr float kClear = kStopped / 2;  // neither traced nor stopped
   const LightMap map = light.map;
   const Float3 toward = broadcast(light.toward);
-  PerPacket<Stretch> stretches;
-  for (const int packet : packets) stretches[packet] = stretch_to(map, shadows.origins[packet]);
+  PerPacket<Bearing> bearings;
+  for (const int packet : packets) bearings[packet] = bearing_of(map, shadows.origins[packet]);
   size_t count = 0;
   for (const uint16_t packet : packets) {
-    const auto [start, end] = stretches[packet];
+    const Float start = clearance_at(map.clearances, bearings[packet].cones);
+    const Float end = bearings[packet].depth;
     const Mask doubtful = (start < end) & (shadows.reach[packet] > 0.0F);
     shadows.reach[packet] = select(doubtful, end, min(shadows.reach[packet], kClear));
     if (!any(doubtful)) continue;
@@ -54,8 +55,7 @@ inline void cast_shadows(const View& view, const Light& light, const Surfaces& s
     shadows.origins[packet] = lifted(surfaces, packet);
     shadows.starts[packet] = 0.0F;
     shadows.reach[packet] = select(lit_side, Float(kFar), Float(kStopped));
-    room[count] = packet;
-    count += any(lit_side) ? 1 : 0;
+    if (any(lit_side)) room[count++] = packet;
   }
   const std::span facing(room.data(), count);
   const ParallelRays rays{{shadows.origins.data()},

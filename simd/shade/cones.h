@@ -1,6 +1,7 @@
 // Traces the cones of a grid, and reads the result for camera and shadow rays.
 #pragma once
 
+#include "simd/numbers/gather.h"
 #include "simd/shade/layout.h"
 #include "simd/trace/trace.h"
 
@@ -40,9 +41,12 @@ inline void trace_cones(View view, const ConeGrid& grid, const Clearances& clear
 }
 
 /// (x, y) are whole numbers within the stored part.
-HWY_INLINE Float clearance_at(const Clearances& clearances, Float x, Float y) {
-  return hn::GatherIndex(FloatTag{}, clearances.distances,
-                         (to_int(y) * clearances.width + to_int(x)).raw);
+HWY_INLINE Offsets locate_cones(const Clearances& clearances, Float x, Float y) {
+  return to_array(to_int(y) * clearances.width + to_int(x));
+}
+
+HWY_INLINE Float clearance_at(const Clearances& clearances, const Offsets& cones) {
+  return gather3(clearances.distances, cones).x;
 }
 
 /// Sets where a tile's camera rays may first meet an object, and lists the packets that may at all.
@@ -62,30 +66,30 @@ inline PacketList start_camera_rays(const Clearances& clearances, const Tile& ti
   size_t count = 0;
   for (const uint16_t packet : packets) {
     const int ray = packet * kLanes;
-    room[count] = packet;
     if (aligned) {  // each packet lies in one block
       const float start = corner[kLayout.block_y[ray] * map.width + kLayout.block_x[ray]];
       starts[packet] = start;
-      count += start < kFar ? 1 : 0;
+      if (start < kFar) room[count++] = packet;
     } else {
       constexpr float kPerPixel = 1.0F / kBlockSide;
-      starts[packet] =
-          clearance_at(map, floor((load(&kLayout.x[ray]) + static_cast<float>(left)) * kPerPixel),
-                       floor((load(&kLayout.y[ray]) + static_cast<float>(top)) * kPerPixel));
-      count += any(starts[packet] < kFar) ? 1 : 0;
+      const Float x = floor((load(&kLayout.x[ray]) + static_cast<float>(left)) * kPerPixel);
+      const Float y = floor((load(&kLayout.y[ray]) + static_cast<float>(top)) * kPerPixel);
+      starts[packet] = clearance_at(map, locate_cones(map, x, y));
+      if (any(starts[packet] < kFar)) room[count++] = packet;
     }
   }
   return {room.data(), count};
 }
 
-/// The stretch of a ray from the light's grid to a point on which there may be an object.
-struct Stretch {
-  Float start, end;
+/// Where a point lies in a light's grid.
+struct Bearing {
+  alignas(Int) Offsets cones;
+  Float depth;  ///< along those
 };
 
-HWY_INLINE Stretch stretch_to(const LightMap& map, const Float3& p) {
+HWY_INLINE Bearing bearing_of(const LightMap& map, const Float3& p) {
   const Float3 place = map.to_grid(p);
-  return {clearance_at(map.clearances, round(clamp(place.x, 0.0F, static_cast<float>(map.last_x))),
+  return {locate_cones(map.clearances, round(clamp(place.x, 0.0F, static_cast<float>(map.last_x))),
                        round(clamp(place.y, 0.0F, static_cast<float>(map.last_y)))),
           place.z};
 }

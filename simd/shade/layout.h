@@ -73,8 +73,8 @@ void write_pixels(const PerPacket<T>& values, const TileOutput& output, int rows
       }
     }
     if (!output.bypass_cache) continue;
-    for (size_t i = 0; i < staged.size(); i += kRun)
-      hn::Stream(hn::Load(tag, &staged[i]), tag, row + i);
+    for (size_t i = 0; i < staged.size(); i += kLanes)
+      hn::Stream(hn::Load(FloatTag{}, &staged[i]), FloatTag{}, row + i);
   }
 }
 

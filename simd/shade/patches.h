@@ -55,11 +55,11 @@ class Patches {
       Mask lanes = equal(hits.thing[packet], thing);
       if constexpr (kByCell) lanes = lanes & equal(hits.cell[packet], cell);
       const uint16_t bits = to_bits(lanes);
-      patch.packets[found] = packet;
-      patch.lanes[found] = lanes;
-      found += bits != 0 ? 1 : 0;
-      unsorted_[left] = {packet, static_cast<uint16_t>(unsorted ^ bits)};
-      left += unsorted != bits ? 1 : 0;
+      if (bits != 0) {
+        patch.packets[found] = packet;
+        patch.lanes[found++] = lanes;
+      }
+      if (unsorted != bits) unsorted_[left++] = {packet, static_cast<uint16_t>(unsorted ^ bits)};
     }
     patch.count = found;
     count_ = left;

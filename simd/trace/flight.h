@@ -88,14 +88,15 @@ template <Goal kGoal, class Rays> class Flight {
     const float spread = view_.spread;
     const float noise = noise_;
     const float pace = cell_.pace;
-    int left = 0;
+    uint64_t walking = 0;  // a bit for each slot
     for (int i = 0; i < count; ++i) {
-      const int index = flying_[i];
-      const Mask walking = step<kGoal, kConvex, kFirst>(
-          scratch.walks[index], scratch.registers.distances[0][i], spread, noise, pace);
-      place(rays, scratch, left, index);
-      left += any(walking) ? 1 : 0;
+      const Mask lanes = step<kGoal, kConvex, kFirst>(
+          scratch.walks[flying_[i]], scratch.registers.distances[0][i], spread, noise, pace);
+      walking |= uint64_t{any(lanes)} << i;
     }
+    int left = 0;
+    for (; walking != 0; walking &= walking - 1)
+      place(rays, scratch, left++, flying_[std::countr_zero(walking)]);
     return left;
   }
 

@@ -31,8 +31,7 @@ void trace_object(const View& view, const TreeLeaf& leaf, const Probes<Rays> wor
       !any(world.through(box, packets.back()).passes)) {
     size_t count = 0;
     for (const uint16_t packet : leaf.packets) {
-      near_object[count] = packet;
-      count += any(world.through(box, packet).passes) ? 1 : 0;
+      if (any(world.through(box, packet).passes)) near_object[count++] = packet;
     }
     if (count == 0) return;
     packets = {near_object.data(), count};
