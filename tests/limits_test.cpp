@@ -37,6 +37,11 @@ TEST_CASE("a speck, or a plane's offset that is mere rounding, does not shorten 
   }
 }
 
+TEST_CASE("a camera that would have to stand beyond all floats is refused") {
+  const char* scene = R"({"camera": {"fov": 1e-41}, "objects": [{"type": "sphere"}]})";
+  check_contains(error_of([&] { Scene::parse(scene); }), "/camera: the camera would stand too far");
+}
+
 TEST_CASE("parts that overlap everywhere are not copied into every cell") {
   constexpr size_t kCount = 20'000;
   const Scene scene =

@@ -209,6 +209,8 @@ Camera read_camera(const Value& object, const Film& film, const Box3& objects) {
   if (fields.has("pose")) read_pose(fields, camera);
   const double distance = fields.has("pose") ? 0 : read_aim(fields, film, objects, camera);
   read_projection(fields, film, objects, distance, camera);
+  if (!(camera.position.lpNorm<Eigen::Infinity>() < 100 * kLargestNumber))
+    throw Fault(object, "the camera would stand too far away for floats; is `fov` too small?");
   return camera;
 }
 
